@@ -1,0 +1,1 @@
+"""The three engines behind the `argument_graph` factory."""
