@@ -1,0 +1,51 @@
+"""Finding the files of a corpus in a folder or a zip archive."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..errors import ArgraphError
+
+File = Path | zipfile.Path
+
+MAX_UNPACKED = 2**30  # bytes in an archive
+
+
+@contextmanager
+def listing(path: Path) -> Iterator[list[File] | None]:
+    """The visible files below a folder or in an archive, in name order; None for a plain file."""
+    if path.is_dir():
+        names = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
+        yield [path / name for name in sorted(names) if _visible(name)]
+    elif path.suffix.lower() == ".zip":
+        try:
+            with zipfile.ZipFile(path) as archive:
+                members = [member for member in archive.infolist() if not member.is_dir()]
+                if sum(member.file_size for member in members) > MAX_UNPACKED:
+                    raise ArgraphError(f"{path} holds more than 1 GiB: unpack it first.")
+                if any(member.flag_bits & 1 for member in members):
+                    raise ArgraphError(f"{path} has a password: unpack it first.")
+                root = zipfile.Path(archive)
+                inside = sorted(member.filename for member in members)
+                yield [root / name for name in inside if _visible(Path(name))]
+        except (zipfile.BadZipFile, zlib.error, NotImplementedError) as error:
+            raise ArgraphError(f"{path} cannot be read as a zip archive ({error}).") from None
+    else:
+        yield None
+
+
+def stem(file: File) -> str:
+    """A document's id: its file name without the suffixes that name a format."""
+    name = Path(file.name).stem
+    return Path(name).stem if Path(name).suffix in (".ann", ".aif", ".arguebuf") else name
+
+
+def text_file(file: File) -> File:
+    """Where the source text of an annotation file is: beside it, as `.txt`."""
+    return file.parent / f"{stem(file)}.txt"
+
+
+def _visible(name: Path) -> bool:
+    return not any(part.startswith(".") or part == "__MACOSX" for part in name.parts)
