@@ -18,6 +18,7 @@ from spacy.tokens import Doc, Span
 
 from .errors import ArgraphError
 from .graph import ArgumentGraph, Component, Relation
+from .layout import Words
 from .roles import DEFAULT_ROLES, Roles
 
 if TYPE_CHECKING:
@@ -64,7 +65,13 @@ def get_graph(doc: Doc) -> ArgumentGraph | None:
     later_sections = [start for start, *_ in sections[1:]]
     components = {
         (start, end): Component(
-            start, end, text[start:end], label, _score(note), bisect_right(later_sections, start), doc
+            start,
+            end,
+            text[start:end],
+            label,
+            _score(note),
+            bisect_right(later_sections, start),
+            doc,
         )
         for start, end, label, note in sorted(_read_group(doc, COMPONENTS))
     }
@@ -125,6 +132,11 @@ def given_spans(doc: Doc, key: str) -> list[Span]:
                 f"The given spans {left.text!r} and {right.text!r} in doc.spans[{key!r}] overlap."
             )
     return spans
+
+
+def words_of(doc: Doc) -> Words:
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype("int64").reshape(-1, 2).T
+    return Words.find(doc.text, starts, starts + lengths)
 
 
 def detached(graph: ArgumentGraph) -> ArgumentGraph:

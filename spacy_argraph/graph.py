@@ -225,7 +225,9 @@ class ArgumentGraph:
         return replace(
             self,
             components=tuple(c for c in self.components if certain(c)),
-            relations=tuple(r for r in self.relations if all(map(certain, (r, r.source, r.target)))),
+            relations=tuple(
+                r for r in self.relations if all(map(certain, (r, r.source, r.target)))
+            ),
         )
 
     def to_networkx(self) -> "DiGraph":
@@ -237,7 +239,9 @@ class ArgumentGraph:
         for i, component in enumerate(self.components):
             result.add_node(i, **{name: getattr(component, name) for name in names})
         for r in self.relations:
-            result.add_edge(self.index(r.source), self.index(r.target), label=r.label, score=r.score)
+            result.add_edge(
+                self.index(r.source), self.index(r.target), label=r.label, score=r.score
+            )
         return result
 
     def to_svg(self) -> str:
@@ -286,7 +290,9 @@ class ArgumentGraph:
     def _sources(self, component: Component, role: str) -> list[Component]:
         self._require(role)
         labels = getattr(self.roles, role)
-        found = {r.source for r in self._incoming.get(self.node(component), ()) if r.label in labels}
+        found = {
+            r.source for r in self._incoming.get(self.node(component), ()) if r.label in labels
+        }
         return sorted(found, key=self.index)
 
     def _require(self, role: str) -> None:
@@ -310,5 +316,7 @@ def _is_int(value: object) -> bool:
 def _check_label_and_score(item: Component | Relation) -> None:
     if not (isinstance(item.label, str) and item.label):
         raise ArgraphError(f"A label must be a string that is not empty, not {item.label!r}.")
-    if item.score is not None and not (isinstance(item.score, int | float) and 0 <= item.score <= 1):
+    if item.score is not None and not (
+        isinstance(item.score, int | float) and 0 <= item.score <= 1
+    ):
         raise ArgraphError(f"A score must be a number from 0 to 1, not {item.score!r}.")

@@ -1,0 +1,29 @@
+"""Summed cross-entropies over one block. `labels` is [n, n], negative where there is no link."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+
+def type_loss(logits: Tensor, types: Tensor) -> Tensor:
+    """logits: [n, types]; types: [n]"""
+    return cross_entropy(logits, types, reduction="sum")
+
+
+def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """logits: [n, n, labels]. Only linked pairs count."""
+    return cross_entropy(logits[labels >= 0], labels[labels >= 0], reduction="sum")
+
+
+def independent_link_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """logits: [n, n]. Each ordered pair of different components is a yes or a no."""
+    pairs = ~torch.eye(len(logits), dtype=torch.bool, device=logits.device)
+    return binary_cross_entropy_with_logits(
+        logits[pairs], (labels[pairs] >= 0).float(), reduction="sum"
+    )
+
+
+def single_target_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """logits: [n, n]. Each component picks one of its right targets, or itself if it has none."""
+    right = (labels >= 0) | torch.diag((labels < 0).all(dim=1))
+    return (logits.logsumexp(dim=1) - logits.masked_fill(~right, -torch.inf).logsumexp(dim=1)).sum()
