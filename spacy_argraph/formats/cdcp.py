@@ -33,7 +33,9 @@ def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
             units, relations = _merge(units, links)
         else:
             relations = [(i, target, label) for sources, target, label in links for i in sources]
-        graph = ArgumentGraph.build(text, units, relations, id=stem(file))
+        meta = {"url": record["url"]} if record.get("url") else {}
+        unique = dict.fromkeys(relations)  # ranges can overlap
+        graph = ArgumentGraph.build(text, units, unique, id=stem(file), meta=meta)
     yield graph
 
 
