@@ -16,7 +16,7 @@ from .templates import TEMPLATES, printable
 from .wrapping import is_right_to_left, width, wrap
 
 MIN_WIDTH = 360
-MARGIN, PADDING, INDENT, GAP, ROOT_GAP, ARC_ROOM, MIN_CARD = 12, 13, 30, 16, 28, 34, 240
+MARGIN, PADDING, INDENT, GAP, ROOT_GAP, ARC_ROOM, MIN_CARD = 12, 13, 33, 16, 28, 34, 240
 SIZE, LINE = 14, 19  # a statement's type size and line height, as in graph.css
 SMALL, SMALL_LINE = 12, 18  # a caption's
 BOLD = 1.1  # how much wider a caption's bold type is
@@ -134,9 +134,9 @@ def _card(graph: ArgumentGraph, node: Node, steps: Steps, x: int, y: int, right:
         blocks.append(Block(kind, lines, x, y, SMALL_LINE, steps.shown[item]))
 
     first = node.statements[0]
-    caption("label", f"{node.number} · {first.label}", first, y + BADGE_Y + 4)
+    caption("label", f"#{node.number} {first.label}", first, y + BADGE_Y + 4)
     for i, (relation, target) in enumerate(node.relations):
-        text = f"{relation.label} → {target.number}"
+        text = f"{relation.label} → #{target.number}"
         both = f"{' '.join(blocks[0].lines)} ___ {text}{_score(relation)}"
         beside = i == 0 and width(both) * SMALL * BOLD <= room
         row = blocks[-1].bottom + (0 if beside else SMALL_LINE)
@@ -144,7 +144,7 @@ def _card(graph: ArgumentGraph, node: Node, steps: Steps, x: int, y: int, right:
         ports.append(row - 4)
     for statement in node.statements:
         if statement is not first:
-            caption("label", "Restated", statement, blocks[-1].bottom + SMALL_LINE + 6)
+            caption("label", f"#{node.number} restated", statement, blocks[-1].bottom + 24)
         lines = wrap(printable(statement.text), room / SIZE)
         backwards = is_right_to_left(statement.text)
         start, row = left + room * backwards, blocks[-1].bottom + LINE + 1
@@ -156,8 +156,8 @@ def _card(graph: ArgumentGraph, node: Node, steps: Steps, x: int, y: int, right:
 def _elbow(source: Card, target: Card, port: int) -> tuple[int, int, str, str, str]:
     """From a card's left edge up to the card above it, one indent out."""
     x, y = target.x + 11, source.y + BADGE_Y
-    line = f"M{source.x} {y}H{x + 9}q-9 0-9-9v-9"
-    trunk = f"M{x} {y - 18}V{target.bottom + 8}"
+    line = f"M{source.x} {y}H{x + 9}q-9 0-9-9"
+    trunk = f"M{x} {y - 9}V{target.bottom + 8}"
     return source.x, y, line, trunk, f"M{x} {target.bottom + 1}l5 9h-10z"
 
 

@@ -102,7 +102,7 @@ def _stretches(graph: ArgumentGraph) -> Iterator[tuple[int, int, list[Component]
 
 
 def _name(graph: ArgumentGraph, number: int) -> str:
-    return graph.id or f"Document {number}"
+    return str(graph.id or f"Document {number}")
 
 
 def _plain(value: object) -> str:

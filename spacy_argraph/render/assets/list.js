@@ -3,10 +3,10 @@ const ROWS = 100; // added at a time, as the list is scrolled
 const list = $("#list");
 const packs = $$(".pack").map((script) => JSON.parse(script.textContent));
 const entries = packs
-  .flatMap((pack) => pack.entries.map((entry, place) => ({ entry, pack, place })))
-  .map(({ entry: [name, preview, isClaim, unsupported], pack, place }, index) => (
-    { name, preview, isClaim, unsupported, pack, place, index }
-  ));
+  .flatMap((pack) => pack.entries.map(([name, preview, isClaim, unsupported], place) => (
+    { name, preview, isClaim, unsupported, pack, place }
+  )))
+  .map((entry, index) => ({ ...entry, index }));
 let matches = entries;
 let current = entries[0];
 let texts; // a promise of each document's searchable text, made at the first search
@@ -62,6 +62,7 @@ async function search() {
   const some = matches.length < entries.length ? `${matches.length.toLocaleString("en")} of ` : "";
   $("#found").textContent = `${some}${entries.length.toLocaleString("en")} documents`;
   list.replaceChildren();
+  $("#results").scrollTop = 0;
   addRows();
 }
 
@@ -81,8 +82,10 @@ async function openDocument() {
   document.body.classList.toggle("opened", Boolean(location.hash));
   markCurrent();
   // Where the list and the document are two screens, the focus follows the change of screen.
-  if (!list.checkVisibility()) $("h1").focus();
-  else if (!main.checkVisibility()) $("#list [aria-current]")?.focus();
+  if (!list.offsetParent) {
+    $("h1").focus();
+    scrollTo(0, 0);
+  } else if (!main.offsetParent) $("#list [aria-current]")?.focus();
 }
 
 $("#search").addEventListener("input", search);
