@@ -8,7 +8,10 @@ from typing import NoReturn
 import typer
 
 from ..errors import ArgraphError
+from .compile import compile_pipeline
 from .convert import convert
+from .evaluate import evaluate
+from .parse import parse
 
 app = typer.Typer(
     add_completion=False,
@@ -17,7 +20,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("parse")(parse)
 app.command("convert")(convert)
+app.command("evaluate")(evaluate)
+app.command("compile")(compile_pipeline)
 
 
 @app.callback()

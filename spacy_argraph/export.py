@@ -1,0 +1,118 @@
+"""Compiling a trained pipeline: its torch modules are exported to ONNX, never rewritten."""
+
+import json
+import logging
+import warnings
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from spacy.language import Language
+
+from . import encoder
+from .annotations import words_of
+from .errors import ArgraphError
+from .features import Passage
+from .pipes.trainable import TrainableParser
+from .runtime import FORMAT, MANIFEST, TOKENIZER
+
+_SAMPLE = "The bridge should stay open. It carries the only bus, and nobody can walk that far."
+
+
+def compile_pipeline(nlp: Language, *, int8: bool = True) -> None:
+    """Replace each trained `argument_graph` pipe by its compiled form."""
+    trained = [(name, pipe) for name, pipe in nlp.pipeline if isinstance(pipe, TrainableParser)]
+    if not trained:
+        raise ArgraphError("This pipeline has no trained argument_graph pipe to compile.")
+    for name, pipe in trained:
+        files = _export(nlp, pipe, int8)
+        config = {k: v for k, v in nlp.get_pipe_config(name).items() if k != "factory"}
+        compiled = nlp.replace_pipe(
+            name, "argument_graph", config={**config, "model": None, "compiled": True}
+        )
+        compiled.load(files)  # type: ignore[attr-defined]
+    # What only training needs would make the packaged pipeline ask for torch.
+    nlp.config["training"] = Language().config["training"]
+    nlp.meta.pop("performance", None)  # measured before compiling
+
+
+def _export(nlp: Language, pipe: TrainableParser, int8: bool) -> dict[str, bytes]:
+    layer: Any = pipe.model.get_ref("tok2vec")
+    if layer.name != encoder.NAME:
+        raise ArgraphError(
+            "Only a pipeline whose tok2vec is spacy_argraph.Encoder.v1 can be compiled: "
+            "train with that layer, as configs/small.cfg and configs/base.cfg do."
+        )
+    scheme, shim, width = pipe.scheme, layer.shims[0], layer.get_dim("nO")
+    [passage] = Passage.split(words_of(nlp.make_doc(_SAMPLE)))
+    block = passage.block(np.array([[0, 2], [3, 5], [6, 7]]))
+    vectors = np.ones((passage.end, width), dtype=np.float32)
+    # For each network and input: an example, and the names of the axes that vary.
+    networks: dict[str, tuple[torch.nn.Module, dict[str, tuple[np.ndarray, dict[int, str]]]]] = {
+        "encoder": (
+            shim.module,
+            {
+                "ids": (np.arange(5, 12)[None], {1: "pieces"}),
+                "pool": (np.ones((1, 5, 7), dtype=np.float32), {1: "words", 2: "pieces"}),
+            },
+        ),
+        "linker": (
+            pipe.model.heads["linker"],
+            {
+                "vectors": (vectors[block.words], {0: "words"}),
+                "pool": (block.pool, {1: "n", 2: "words"}),
+                "features": (block.features, {0: "n"}),
+                "pairs": (block.pairs, {0: "n", 1: "n"}),
+            },
+        ),
+    }
+    if scheme.finds_spans:
+        networks["tagger"] = (
+            pipe.model.heads["tagger"],
+            {
+                "vectors": (vectors, {0: "words"}),
+                "features": (passage.word_features(), {0: "words"}),
+            },
+        )
+    manifest = {
+        "format": FORMAT,
+        "width": width,
+        "max_pieces": layer.attrs["max_pieces"],
+        "scheme": asdict(scheme),
+    }
+    return {
+        MANIFEST: json.dumps(manifest, indent=1).encode(),
+        TOKENIZER: shim.cfg["tokenizer"].encode(),
+        **{f"{name}.onnx": _to_onnx(*network, int8) for name, network in networks.items()},
+    }
+
+
+def _to_onnx(
+    module: torch.nn.Module, inputs: dict[str, tuple[np.ndarray, dict[int, str]]], int8: bool
+) -> bytes:
+    with TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the tracer warns of every Python condition
+        path = Path(folder) / "network.onnx"
+        torch.onnx.export(
+            module.cpu().eval(),
+            tuple(torch.from_numpy(example) for example, _ in inputs.values()),
+            path,
+            input_names=list(inputs),
+            dynamic_axes={name: axes for name, (_, axes) in inputs.items()},
+            opset_version=17,
+            dynamo=False,
+        )
+        if int8:
+            logging.disable(logging.WARNING)  # advice meant for whoever calls the quantiser
+            try:
+                # 7-bit weights, because 8 can overflow on a CPU without VNNI.
+                quantize_dynamic(
+                    path, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+                )
+            finally:
+                logging.disable(logging.NOTSET)
+        return path.read_bytes()

@@ -1,0 +1,45 @@
+import pytest
+import spacy
+from support import CNN, run, shape
+
+from spacy_argraph import ArgraphError, to_doc
+from spacy_argraph.export import compile_pipeline
+
+
+def scores(graph):
+    return [item.score for item in (*graph.components, *graph.relations)]
+
+
+def test_float32_graphs_equal_the_torch_pipelines(trained, gold):
+    texts = [graph.text for graph in gold] + ["Yes", "\n\n".join(g.text for g in gold * 4)]
+    nlp = spacy.load(trained.path)
+    expected = [doc._.argument_graph for doc in nlp.pipe(texts)]
+    compile_pipeline(nlp, int8=False)
+    for doc, graph in zip(nlp.pipe(texts), expected, strict=True):
+        assert shape(doc._.argument_graph) == shape(graph)
+        assert scores(doc._.argument_graph) == pytest.approx(scores(graph), abs=2e-4)
+
+
+def test_int8_is_smaller_and_runs_without_torch(trained, compiled, gold):
+    def size(folder):
+        return sum(file.stat().st_size for file in (folder / "argument_graph").iterdir())
+
+    assert size(compiled) < size(trained.path) / 2
+    code = (
+        "import sys; sys.modules['torch'] = None; import spacy;"
+        "print([c.text for c in spacy.load(sys.argv[1])(sys.argv[2])._.argument_components])"
+    )
+    expected = [c.text for c in spacy.load(trained.path)(gold[0].text)._.argument_components]
+    assert run("-c", code, compiled, gold[0].text).strip() == str(expected)
+
+
+def test_only_the_projects_encoder_compiles(gold):
+    nlp = spacy.blank("en")
+    with pytest.raises(ArgraphError, match="no trained argument_graph pipe"):
+        compile_pipeline(nlp)
+    model = {"@architectures": "spacy_argraph.GraphParser.v1", "tok2vec": CNN}
+    nlp.add_pipe("argument_graph", config={"model": model})
+    doc = to_doc(nlp, gold[0])
+    nlp.initialize(lambda: [spacy.training.Example(nlp.make_doc(doc.text), doc)])
+    with pytest.raises(ArgraphError, match=r"spacy_argraph\.Encoder\.v1"):
+        compile_pipeline(nlp)

@@ -1,0 +1,54 @@
+"""The open corpus. Reading it refuses bad markup and cycles."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import combinations
+
+import corpora
+import pytest
+from support import ROOT
+
+from spacy_argraph import ArgumentGraph
+from spacy_argraph.formats import read_graphs
+from spacy_argraph.scheme import Scheme
+
+
+@pytest.fixture(scope="module")
+def graphs():
+    return [graph for part in corpora.load("open").values() for graph in part]
+
+
+def near_duplicates(graphs):
+    """Pairs in which a third of the shorter text's runs of five words also stand in the other."""
+    runs, owners = {}, defaultdict(list)
+    for graph in graphs:
+        words = re.findall(r"\w+", graph.text.lower())
+        runs[graph.id] = {tuple(words[i : i + 5]) for i in range(max(len(words) - 4, 1))}
+        for one in runs[graph.id]:
+            owners[one].append(graph.id)
+    shared = Counter(pair for names in owners.values() for pair in combinations(names, 2))
+    return [(a, b) for (a, b), n in shared.items() if 3 * n > min(len(runs[a]), len(runs[b]))]
+
+
+def test_size_and_variety(graphs):
+    lengths = [len(graph.text.split()) for graph in graphs]
+    assert len({graph.id for graph in graphs}) == len(graphs) >= 2000
+    assert sum(lengths) >= 350_000
+    assert sum(n > 800 for n in lengths) >= 50
+    assert sum(not graph.components for graph in graphs) >= len(graphs) / 10
+
+
+def test_every_text_can_be_trained_on(graphs):
+    assert Scheme.learn(graphs).structure == "tree"
+
+
+def test_no_near_duplicates(graphs):
+    assert near_duplicates(graphs) == []
+    copy = ArgumentGraph("Well then. " + graphs[0].text.upper(), id="copy")
+    assert near_duplicates([*graphs[:20], copy]) == [(graphs[0].id, "copy")]
+
+
+def test_the_second_labelling_is_of_corpus_texts(graphs):
+    texts = {graph.id: graph.text for graph in graphs}
+    second = list(read_graphs(ROOT / "corpus" / "relabelled.txt"))
+    assert len(second) == 100 and all(graph.text == texts[graph.id] for graph in second)
