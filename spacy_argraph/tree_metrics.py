@@ -81,7 +81,8 @@ class _Shape:
         def merged(component: Component) -> Node:
             return restated.get(_place(component), _place(component))
 
-        theses = {c.section: c for c in sorted(graph.major_claims[::-1], key=_certainty)}
+        ranked = sorted(graph.major_claims, key=lambda c: (c.score or 0.0, -c.start_char))
+        theses = {c.section: c for c in ranked}  # each section's most certain statement
         links = nx.DiGraph()  # from target to source
         links.add_nodes_from(merged(c) for c in graph.components)
         for r in graph.relations:
@@ -163,10 +164,6 @@ def _restatements(graph: ArgumentGraph) -> dict[Node, Node]:
 
 def _is_thesis(graph: ArgumentGraph, component: Component) -> bool:
     return component.label in graph.roles.thesis
-
-
-def _certainty(component: Component) -> float:
-    return component.score or 0.0
 
 
 def _place(component: Component) -> Node:

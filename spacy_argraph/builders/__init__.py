@@ -54,7 +54,10 @@ def build_tree(
         raise ArgraphError(f"The root {root!r} is not one of the {n} units, counted from 0.")
     if n < 2:
         return [None] * n
-    parents = function(array.astype(np.float64), None if root is None else int(root), **options)
+    array = array.astype(np.float64)
+    if _is_built_in(function):  # so that squares neither overflow nor vanish
+        array /= np.abs(array).max(initial=0) or 1
+    parents = function(array, None if root is None else int(root), **options)
     return parents if _is_built_in(function) else _checked_tree(parents, n, root)
 
 

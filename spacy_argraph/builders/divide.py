@@ -25,8 +25,9 @@ def divide(
             labels = best_clusters(directions[rest], generator)
         for label in np.unique(labels):
             cluster = rest[labels == label]
-            points = directions[cluster]
-            child = int(cluster[first_best(points @ points.sum(axis=0))])
+            # The two units of a pair are equally near their centroid: the claim above decides.
+            centre = directions[claim] if len(cluster) == 2 else directions[cluster].sum(axis=0)
+            child = int(cluster[first_best(directions[cluster] @ centre)])
             parents[child] = claim
             if len(cluster) > 1:
                 waiting.append((child, cluster))

@@ -1,4 +1,6 @@
-"""RANDOM: a baseline that ignores the text."""
+"""RANDOM: a baseline that ignores what the units say."""
+
+from zlib import crc32
 
 import numpy as np
 
@@ -6,8 +8,11 @@ from .similarity import Floats, Parents
 
 
 def random(vectors: Floats, root: int | None = None, *, seed: int = 0) -> Parents:
-    """Attach the units in random order, each to a random unit that is already attached."""
-    generator = np.random.default_rng(seed)
+    """Attach the units in random order, each to a random unit that is already attached.
+
+    The vectors only add to the seed, so that texts of one length do not all get the same tree.
+    """
+    generator = np.random.default_rng([seed, crc32(vectors.tobytes())])
     turns = generator.permutation(len(vectors)).tolist()
     if root is not None:
         turns.remove(root)
