@@ -1,0 +1,1 @@
+"""Parsing many documents: in this process, in a pool or on Ray, always in order."""
