@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
 from ..roles import DEFAULT_ROLES
-from .files import File, stem, text_file
+from .files import File, required_text, stem, text_file
 from .options import Options
 from .output import named
 from .records import located
@@ -86,10 +86,7 @@ def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
 
 def _text(file: File, spans: list[_Span]) -> str:
     """The text as the offsets count it: with or without a byte order mark and carriage returns."""
-    source = text_file(file)
-    if not source.is_file():
-        raise ArgraphError(f"{file} needs its text beside it, in {source.name}.")
-    text = read_text(source)
+    source, text = text_file(file), required_text(file)
     unix = text.replace("\r\n", "\n")
     readings = [text, "\ufeff" + text, unix, "\ufeff" + unix, unix.replace("\n", "\r\n")]
     best = max(readings, key=lambda reading: sum(span.fits(reading) for span in spans))

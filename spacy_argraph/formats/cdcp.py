@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
-from .files import File, stem, text_file
+from .files import File, required_text, stem
 from .options import Options
 from .records import expecting, located, read_object
-from .text import read_text
 from .units import trim
 
 _PRECEDENCE = ("policy", "value", "testimony", "reference", "fact")
@@ -17,7 +16,7 @@ RangeLink = tuple[range, int, str]  # the source is a range of propositions
 
 
 def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
-    record, text = read_object(file), read_text(text_file(file))
+    record, text = read_object(file), required_text(file)
     with located(file), expecting("a CDCP annotation"):
         pairs = zip(record["prop_offsets"], record["prop_labels"], strict=True)
         units = [(*trim(text, start, end), label) for (start, end), label in pairs]

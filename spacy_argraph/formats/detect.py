@@ -30,6 +30,8 @@ def input_format(file: File) -> str | None:
     suffix = Path(file.name).suffix.lower()
     if file.name.lower().endswith(".ann.json"):
         return "cdcp"
+    if file.name.endswith(".txt.json"):  # parser output, in CDCP's archive
+        return None
     if suffix in (".jsonl", ".ndjson"):
         with file.open("rb") as stream:
             _, first = next(read_records(stream, file), ("", {}))

@@ -1,5 +1,6 @@
 """spaCy's binary format, the input of `spacy train`."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TextIO
@@ -8,7 +9,7 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from ..annotations import COMPONENTS, detached, get_graph, to_doc
+from ..annotations import COMPONENTS, SCORE_DIGITS, detached, get_graph, to_doc
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
 from .files import File, stem
@@ -25,7 +26,8 @@ def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
             if graph is None:
                 raise ArgraphError(f"There is no argument graph: doc.spans lacks {COMPONENTS!r}.")
         name = f"{stem(file)}-{number}" if graph.id is None else graph.id
-        yield replace(detached(graph), id=name)
+        meta = json.loads(json.dumps(graph.meta))  # a DocBin returns lists as tuples
+        yield replace(detached(graph), id=name, meta=meta)
 
 
 def write(graphs: Iterable[ArgumentGraph], stream: TextIO, options: Options) -> None:
@@ -39,5 +41,10 @@ def write(graphs: Iterable[ArgumentGraph], stream: TextIO, options: Options) -> 
     docs = DocBin(store_user_data=True)
     for graph in graphs:
         nlp.max_length = max(nlp.max_length, len(graph.text))  # the limit is for models only
-        docs.add(to_doc(nlp, graph))
+        scores = (item.score or 0 for item in (*graph.components, *graph.relations))
+        options.note("scores rounded", sum(round(s, SCORE_DIGITS) != s for s in scores))
+        try:
+            docs.add(to_doc(nlp, graph))
+        except OverflowError:
+            raise ArgraphError(f"The meta of {graph.id!r} holds too large a number.") from None
     stream.buffer.write(docs.to_bytes())

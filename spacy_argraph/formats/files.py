@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import ArgraphError
+from .text import read_text
 
 File = Path | zipfile.Path
 
@@ -45,6 +46,16 @@ def stem(file: File) -> str:
 def text_file(file: File) -> File:
     """Where the source text of an annotation file is: beside it, as `.txt`."""
     return file.parent / f"{stem(file)}.txt"
+
+
+def source_text(file: File) -> str | None:
+    return read_text(text_file(file)) if text_file(file).is_file() else None
+
+
+def required_text(file: File) -> str:
+    if (text := source_text(file)) is None:
+        raise ArgraphError(f"{file} needs its text beside it, in {text_file(file).name}.")
+    return text
 
 
 def _visible(name: Path) -> bool:

@@ -9,7 +9,7 @@ from defusedxml.ElementTree import ParseError, fromstring
 
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
-from .files import File, stem, text_file
+from .files import File, source_text, stem
 from .options import Options
 from .records import expecting, located
 from .text import read_text
@@ -20,7 +20,7 @@ _LABELS = {"sup": "support", "exa": "support", "reb": "attack", "und": "attack"}
 
 def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
     content = read_text(file)
-    source = read_text(text_file(file)) if text_file(file).is_file() else None
+    source = source_text(file)
     with located(file), expecting("a microtext graph"):
         try:
             root = fromstring(content)
@@ -34,10 +34,14 @@ def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
         edges = {edge.attrib["id"]: edge.attrib for edge in root.iter("edge")}
         units = _units(root, segments)
         links = _links(edges, {name: i for i, name in enumerate(units)})
+        types = [edge["type"] for edge in edges.values()]
+        options.note("links to a link moved to its source", types.count("und"))
+        options.note("linked premises separated", types.count("add"))
         graph = from_statements(
             list(units.values()),
             links,
             source or " ".join(segments.values()),
+            options,
             id=stem(file),
             meta={key: value for key, value in root.attrib.items() if key != "id"},
         )

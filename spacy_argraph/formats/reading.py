@@ -69,7 +69,9 @@ def _choose(files: list[File], format: str | None, options: Options) -> list[tup
         chosen = [(f, format) for f in files if f.name.lower().endswith(READERS[format][1])]
     else:
         chosen = [(f, name) for f in files if (name := input_format(f))]
-    used = {str(f) for file, _ in chosen for f in (file, text_file(file))}
+    texts = {str(text_file(f)) for f, _ in chosen if not f.name.endswith(".txt")}
+    chosen = [(f, name) for f, name in chosen if str(f) not in texts]
+    used = texts | {str(f) for f, _ in chosen}
     skipped = [f for f in files if str(f) not in used and not f.name.endswith(".conf")]
     options.note("files without annotations skipped", len(skipped))
     return chosen

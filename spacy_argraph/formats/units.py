@@ -1,16 +1,18 @@
 """Making a graph from what annotation formats give: loose spans, or statements with no offsets."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
+from .options import Options
 
 Link = tuple[Any, ...]  # source, target, label[, score]
+Offsets = tuple[int, int]
 
 
-def trim(text: str, start: int, end: int) -> tuple[int, int]:
+def trim(text: str, start: int, end: int) -> Offsets:
     """A span without the white space at its ends."""
     if not 0 <= start < end <= len(text):
         raise ArgraphError(
@@ -22,38 +24,29 @@ def trim(text: str, start: int, end: int) -> tuple[int, int]:
     return end - len(span.lstrip()), start + len(span.rstrip())
 
 
-def structural_labels(count: int, links: Sequence[Link]) -> list[str]:
-    """MajorClaim for a root, Claim for what links to one or stands alone, Premise for the rest."""
+def structural_labels(count: int, links: Sequence[Link], thesis: int | None = None) -> list[str]:
+    """MajorClaim for the thesis, or else each root; Claim for what links to one or to nothing."""
     sources = {link[0] for link in links}
-    roots = {link[1] for link in links} - sources if count > 1 else {0}
-    claims = {link[0] for link in links if link[1] in roots}
+    if thesis is not None or count == 1:
+        theses = {thesis or 0}
+    else:
+        theses = {link[1] for link in links} - sources
+    premises = sources - {link[0] for link in links if link[1] in theses}
     return [
-        "MajorClaim" if i in roots else "Premise" if i in sources and i not in claims else "Claim"
+        "MajorClaim" if i in theses else "Premise" if i in premises else "Claim"
         for i in range(count)
     ]
 
 
-def from_statements(
-    statements: Sequence[str], links: Sequence[Link], source: str | None, **details: Any
+def from_spans(
+    text: str,
+    spans: Sequence[Offsets],
+    links: Sequence[Link],
+    thesis: int | None = None,
+    **details: Any,
 ) -> ArgumentGraph:
-    """A graph on the source text if every statement is found in it, else on a text made of them.
-
-    Each root is a thesis of its own, not a restatement of the others.
-    """
-    statements = [statement.strip() for statement in statements]
-    if not all(statements):
-        raise ArgraphError("A statement has no text.")
-    spans = _find(statements, source) if source else None
-    if source and spans is not None:
-        text = source
-    else:
-        text, spans, start = "\n\n".join(statements), [], 0
-        for statement in statements:
-            spans.append((start, start + len(statement)))
-            start += len(statement) + 2
-        if source:
-            details["meta"] = {**details.get("meta", {}), "source_text": source}
-    labels = structural_labels(len(spans), links)
+    """A graph labelled by its structure. Each root is a thesis of its own, not a restatement."""
+    labels = structural_labels(len(spans), links, thesis)
     sections, theses = {}, 0
     for i in sorted(range(len(spans)), key=spans.__getitem__):
         theses += labels[i] == "MajorClaim"
@@ -62,21 +55,67 @@ def from_statements(
     return ArgumentGraph.build(text, components, links, **details)
 
 
-def _find(statements: Sequence[str], source: str) -> list[tuple[int, int]] | None:
+def from_statements(
+    statements: Sequence[str],
+    links: Sequence[Link],
+    source: str | None,
+    options: Options,
+    *,
+    thesis: int | None = None,
+    id: str,
+    meta: Mapping[str, Any] | None = None,
+) -> ArgumentGraph:
+    """A graph on the source text if every statement is found in it, else on a text made of them."""
+    statements, meta = [statement.strip() for statement in statements], dict(meta or {})
+    if not all(statements):
+        raise ArgraphError("A statement has no text.")
+    if source and (found := _find(statements, source)) is not None:
+        return from_spans(source, found, links, thesis, id=id, meta=meta)
+    if source:
+        meta["source_text"] = source
+        options.note("source texts moved to meta, as they lack a statement")
+    spans, start = [], 0
+    for statement in statements:
+        spans.append((start, start + len(statement)))
+        start += len(statement) + 2
+    return from_spans("\n\n".join(statements), spans, links, thesis, id=id, meta=meta)
+
+
+def _find(statements: Sequence[str], source: str) -> list[Offsets] | None:
     """A place of its own for each statement, however the source is spaced or wrapped."""
     taken = bytearray(len(source))
+
+    def places(statement: str, start: int) -> Iterator[Offsets]:
+        pattern = re.compile(r"\s+".join(map(re.escape, statement.split())))
+        while match := pattern.search(source, start):
+            if taken.find(1, *match.span()) < 0:
+                yield match.span()
+            start = match.start() + 1
+
+    # Most files list their statements in text order, which settles repeated wordings.
+    in_order: list[Offsets] = []
+    for statement in statements:
+        span = _best(source, places(statement, in_order[-1][1] if in_order else 0))
+        if span is None:
+            break
+        in_order.append(span)
+    else:
+        return in_order
+    # Otherwise longest first, so that a statement which is part of another does not take its place.
     spans = {}
-    # Longest first, so that a statement which is part of another does not take its place.
     for i in sorted(range(len(statements)), key=lambda i: -len(statements[i])):
-        pattern = r"\s+".join(map(re.escape, statements[i].split()))
-        places = (match.span() for match in re.finditer(pattern, source))
-        free = [(a, b) for a, b in places if taken.find(1, a, b) < 0]
-        if not free:
+        if (span := _best(source, places(statements[i], 0))) is None:
             return None
-        spans[i] = start, end = min(free, key=lambda span: _cuts_a_word(source, span))
+        spans[i] = start, end = span
         taken[start:end] = b"\1" * (end - start)
     return [spans[i] for i in range(len(statements))]
 
 
-def _cuts_a_word(text: str, span: tuple[int, int]) -> bool:
-    return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in span)
+def _best(text: str, spans: Iterator[Offsets]) -> Offsets | None:
+    """The first span that cuts no word, or else the first."""
+    first = None
+    for span in spans:
+        if not any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in span):
+            return span
+        first = first or span
+    return first
