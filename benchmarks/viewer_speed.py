@@ -61,7 +61,7 @@ def visit(page: Page, path: Path, count: int) -> Iterator[str]:
         page.wait_for_selector("#list li:only-child")
         yield "first search"
         page.click("#list a")
-        page.wait_for_selector(f"h1:text-is('text-{count}')")
+        page.wait_for_selector(f"h1:has-text('text-{count}')")
         yield "open the last document"
     page.fill("#slider", "0.8")
     yield "move the slider"
@@ -74,7 +74,7 @@ def measure(browser: Browser, graphs: list[ArgumentGraph], path: Path) -> None:
     writing = time.process_time() - started
     words = sum(len(graph.text.split()) for graph in graphs)
     components = sum(len(graph.components) for graph in graphs)
-    print(f"{len(graphs):,} documents, {words:,} words, {components:,} components")
+    print(f"{path.stem}: {words:,} words, {components:,} components")
     print(f"  write: {writing:.2f} s, {path.stat().st_size / 1e6:.1f} MB")
     times: dict[str, list[float]] = {}
     for _ in range(3):
@@ -98,7 +98,7 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         )
-        measure(browser, graphs, Path(folder) / "many.html")
+        measure(browser, graphs, Path(folder) / "documents.html")
         measure(browser, [book(graphs, arguments.book_words)], Path(folder) / "book.html")
 
 

@@ -80,10 +80,8 @@ def draw(graph: ArgumentGraph, nodes: list[Node], steps: Steps, size: int, style
     nested = {node for node in nodes if 0 < node.depth <= deepest}
     has_arcs = len(graph.relations) > len(nested)
     right = size - MARGIN - ARC_ROOM * has_arcs
-    lines = _wrap_caption(_note(graph, steps), right - MARGIN)
-    note = (
-        Block("note", lines, MARGIN, MARGIN + SMALL, SMALL_LINE, steps.all) if any(lines) else None
-    )
+    lines = wrap(_note(graph, steps), (size - 2 * MARGIN) / SIZE)
+    note = Block("note", lines, MARGIN, MARGIN + SIZE, LINE, steps.all) if any(lines) else None
 
     cards: dict[Node, Card] = {}
     y = note.bottom if note else MARGIN
@@ -119,7 +117,7 @@ def _note(graph: ArgumentGraph, steps: Steps) -> str:
     if not graph.components:
         return "No argument was found." if graph.text.strip() else "This document has no text."
     if "unsupported" not in steps.askable:
-        return "Which claims are unsupported cannot be told from this graph's labels."
+        return "Unsupported claims cannot be told from these labels."
     return ""
 
 
@@ -130,7 +128,7 @@ def _card(graph: ArgumentGraph, node: Node, steps: Steps, x: int, y: int, right:
     ports = []
 
     def caption(kind: str, text: str, item: Component | Relation, y: int, x: int = left) -> None:
-        lines = _wrap_caption(text + _score(item), room)
+        lines = wrap(printable(text + _score(item)), room / (SMALL * BOLD))
         blocks.append(Block(kind, lines, x, y, SMALL_LINE, steps.shown[item]))
 
     first = node.statements[0]
@@ -169,10 +167,6 @@ def _arc(source: Card, target: Card, port: int) -> tuple[int, int, str, str, str
     bend = max(-9, min(9, (end - port) // 2))
     line = f"M{x} {port}H{out - 9}q9 0 9 {bend}V{end - bend}q0 {bend}-9 {bend}H{x + 8}"
     return x, port, line, "", f"M{x + 1} {end}l9 5v-10z"
-
-
-def _wrap_caption(text: str, room: int) -> list[str]:
-    return wrap(printable(text), room / (SMALL * BOLD))
 
 
 def _role(graph: ArgumentGraph, relation: Relation) -> str:

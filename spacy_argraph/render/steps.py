@@ -48,8 +48,9 @@ class Steps:
             self.tallies.append((mask, tally))
 
     def counts(self, name: str) -> list[int]:
-        """One figure of the tallies, step by step."""
-        return [tally.get(name, 0) for mask, tally in self.tallies for _ in range(mask.bit_count())]
+        """One figure of the tallies, step by step; nothing where it cannot be told."""
+        known = [(mask, tally[name]) for mask, tally in self.tallies if name in tally]
+        return [count for mask, count in known for _ in range(mask.bit_count())]
 
     def only(self, mask: int) -> Markup:
         """The attributes of an element that is shown at these steps."""

@@ -248,6 +248,12 @@ def test_the_list_and_the_next_document_follow_the_slider(show, comments):
     expect(page.locator(".ag-unsupported:not([data-off])")).to_have_count(2)
 
 
+def test_the_list_owns_up_to_documents_that_it_cannot_judge(show):
+    page = show(chain(2), chain(2, "link"))
+    page.check("#weak")
+    expect(page.locator("#found")).to_have_text("1 of 2 documents; for 1 the labels cannot tell")
+
+
 def test_on_a_phone_the_list_and_a_document_are_two_screens(show, comments):
     page = show(*comments, size=PHONE)
     expect(page.locator("main")).to_be_hidden()

@@ -60,7 +60,9 @@ async function search() {
     (!weakOnly || entry.unsupported[now]) && terms.every((t) => folded[entry.index].includes(t))
   ));
   const some = matches.length < entries.length ? `${matches.length.toLocaleString("en")} of ` : "";
-  $("#found").textContent = `${some}${entries.length.toLocaleString("en")} documents`;
+  const untold = weakOnly && entries.filter((entry) => !entry.unsupported.length).length;
+  const caveat = untold ? `; for ${untold.toLocaleString("en")} the labels cannot tell` : "";
+  $("#found").textContent = `${some}${entries.length.toLocaleString("en")} documents${caveat}`;
   list.replaceChildren();
   $("#results").scrollTop = 0;
   addRows();
