@@ -16,7 +16,7 @@ with needs_extra("formats", "Reading or writing arguebuf, OVA and Kialo files"):
     from google.protobuf.json_format import ParseError
 
 _KEY = "spacy_argraph"  # its values are JSON strings, as protobuf turns every number into a float
-_SCHEMES = {
+_SCHEMES: dict[str, ab.Scheme] = {
     "support": ab.Support.DEFAULT,
     "attack": ab.Attack.DEFAULT,
     "rephrase": ab.Rephrase.DEFAULT,
@@ -123,7 +123,7 @@ def dumps(graph: ArgumentGraph, options: Options) -> str:
         return {_KEY: records.dumps({key: record[key] for key in keys if key in record})}
 
     record = graph.to_dict()
-    result = ab.Graph()
+    result: ab.Graph[str] = ab.Graph()
     result.userdata = own(record, "id", "meta", "roles")
     resource = ab.Resource(graph.text, title=graph.id, _id="text")
     result.add_resource(resource)

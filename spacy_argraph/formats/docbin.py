@@ -13,7 +13,7 @@ from ..annotations import COMPONENTS, SCORE_DIGITS, detached, get_graph, to_doc
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
 from .files import File, stem
-from .options import Options
+from .options import Options, scores
 from .records import expecting, located
 
 
@@ -41,8 +41,7 @@ def write(graphs: Iterable[ArgumentGraph], stream: TextIO, options: Options) -> 
     docs = DocBin(store_user_data=True)
     for graph in graphs:
         nlp.max_length = max(nlp.max_length, len(graph.text))  # the limit is for models only
-        scores = (item.score or 0 for item in (*graph.components, *graph.relations))
-        options.note("scores rounded", sum(round(s, SCORE_DIGITS) != s for s in scores))
+        options.note("scores rounded", sum(round(s, SCORE_DIGITS) != s for s in scores(graph)))
         try:
             docs.add(to_doc(nlp, graph))
         except OverflowError:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import cast
 
 from ..errors import ArgraphError
 from .text import read_text
@@ -45,7 +46,7 @@ def stem(file: File) -> str:
 
 def text_file(file: File) -> File:
     """Where the source text of an annotation file is: beside it, as `.txt`."""
-    return file.parent / f"{stem(file)}.txt"
+    return cast(File, file.parent) / f"{stem(file)}.txt"
 
 
 def source_text(file: File) -> str | None:

@@ -16,7 +16,8 @@ _MARK = re.compile(r"\[(\d{1,9}) (?:M|([+-])(\d{1,9}))\|([^\[\]\n]*)\]|[\[\]]")
 
 
 def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
-    before, *parts = re.split(r"^(===.*)", read_text(file).replace("\r\n", "\n"), flags=re.M)
+    content = re.sub(r"\r\n?", "\n", read_text(file))
+    before, *parts = re.split(r"^(===.*)", content, flags=re.M)
     line = 1 + before.count("\n")
     if before.strip():
         raise ArgraphError(f"{file}, line 1: The first text needs a header, '=== id | genre'.")

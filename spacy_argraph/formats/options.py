@@ -8,6 +8,11 @@ from ..graph import ArgumentGraph
 from ..roles import DEFAULT_ROLES
 
 
+def scores(graph: ArgumentGraph) -> list[float]:
+    found = [c.score for c in graph.components] + [r.score for r in graph.relations]
+    return [score for score in found if score is not None]
+
+
 @dataclass
 class Options:
     lang: str = "en"
@@ -22,11 +27,10 @@ class Options:
 
     def cannot_hold(self, graph: ArgumentGraph, *parts: str) -> None:
         """Count the parts of a graph that a format has no place for."""
-        items = (*graph.components, *graph.relations)
         marked = sum(len("".join(c.text.split())) for c in graph.components)
         meanings = graph.roles, DEFAULT_ROLES
         counts = {
-            "scores": sum(item.score is not None for item in items),
+            "scores": len(scores(graph)),
             "meta fields": len(graph.meta),
             "offsets": len(graph.components),
             "unmarked texts": len("".join(graph.text.split())) > marked,

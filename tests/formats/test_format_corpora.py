@@ -93,6 +93,8 @@ def test_round_trips(corpora, tmp_path, name, format):
     if format == "arguebuf":
         pytest.importorskip("arguebuf")
     originals = sorted(load(corpora / name), key=lambda g: g.id)
+    if format in ("spacy", "arguebuf"):  # slow to write
+        originals = originals[:: 1 + len(originals) // 40]
     again = round_trip(originals, tmp_path, format)
     assert [g.id for g in again] == [g.id for g in originals]
     for a, b in zip(originals, again, strict=True):

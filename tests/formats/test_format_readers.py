@@ -154,11 +154,11 @@ def test_cdcp_as_published_and_merged(tmp_path):
     )
 
 
-def test_markup(tmp_path):
-    body = f"[1 M|{KEEP}].\r\n[2 -1|{FARE}].\r\n[3 -2|{BUS}]."
-    (tmp_path / "m.txt").write_bytes(
-        f"=== a | a letter\r\n{body}\r\n\r\n=== b | note\r\nHi.".encode()
-    )
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_markup(tmp_path, newline):
+    body = f"[1 M|{KEEP}].\n[2 -1|{FARE}].\n[3 -2|{BUS}]."
+    content = f"=== a | a letter\n{body}\n\n=== b | note\nHi."
+    (tmp_path / "m.txt").write_bytes(content.replace("\n", newline).encode())
     first, second = read_graphs(tmp_path / "m.txt")
     assert (first.id, first.text, first.meta) == ("a", TEXT, {"genre": "a letter"})
     assert outline(first) == CHAIN

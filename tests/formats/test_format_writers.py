@@ -100,6 +100,13 @@ def test_brat_configuration_declares_every_label(tmp_path):
     )
 
 
+def test_html_is_the_viewer(tmp_path):
+    write_graphs([FERRY, HOSTILE], tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "Keep the ferry" in page
+    assert AWKWARD[0] not in page
+
+
 def test_tree(capsys):
     write_graphs([FERRY, EMPTY, replace(EMPTY, text="Hello.", id=None)])
     assert capsys.readouterr().out == (
