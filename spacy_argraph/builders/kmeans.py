@@ -55,7 +55,8 @@ def silhouette(distances: Floats, labels: Labels) -> float:
     inside = means[own] * sizes / np.maximum(sizes - 1, 1)
     means[own] = np.inf
     outside = means.min(axis=0)
-    return float(np.mean((sizes > 1) * (outside - inside) / np.maximum(inside, outside)))
+    scale = np.maximum(np.maximum(inside, outside), TIE)
+    return float(np.mean((sizes > 1) * (outside - inside) / scale))
 
 
 def _seeds(squared: Floats, count: int, generator: np.random.Generator) -> list[int]:

@@ -25,7 +25,8 @@ def find_cues(lead_in: str, text: str, lang: str, *, alone: bool = False) -> set
     words, unit = before + split_words(text), len(before)
     scope = words[:-1] if alone else before
     main_clause = max((i for i, word in enumerate(scope) if word == ","), default=0)
-    kinds, opening, after_mark, start = set(), True, False, 0
+    kinds: set[str] = set()
+    opening, after_mark, start = True, False, 0
     while start < len(words):
         opening = opening or start == unit or (after_mark and start < unit)
         candidates = lexicon.get(words[start], ())

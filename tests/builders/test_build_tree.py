@@ -78,7 +78,8 @@ def test_any_vectors_give_one_tree(builder, vectors, root):
 @pytest.mark.parametrize("builder", PAPER_BUILDERS)
 def test_larger_degenerate_inputs(builder):
     copies = np.repeat(np.eye(3), [100, 10, 10], axis=0)
-    for vectors in (np.zeros((120, 3)), np.ones((120, 3)), np.eye(120), copies):
+    nearly_the_same = np.c_[np.ones(120), np.arange(120) * 1e-5]
+    for vectors in (np.zeros((120, 3)), np.ones((120, 3)), np.eye(120), copies, nearly_the_same):
         assert_tree(build_tree(vectors, builder), 120)
         assert_tree(build_tree(vectors, builder, 7), 120, 7)
     assert build_tree([], builder) == []
