@@ -30,6 +30,13 @@ CORPORA = {  # option: title, language
     "microtexts_de": ("Microtexts (German)", "de"),
     "essays": ("Essays", "en"),
 }
+PLACES = {  # where each option's path lies in a folder of corpora
+    "microtexts_aif": "microtexts-aif",
+    "microtexts": "microtexts/en",
+    "microtexts_de": "microtexts/de",
+    "essays": "essays/brat-project-final.zip",
+    "essay_split": "essays/train-test-split.csv",
+}
 
 Engine = Callable[[Doc], ArgumentGraph]
 
@@ -89,6 +96,7 @@ def switch(value: str) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpora", type=Path, help="a folder of corpora: those in it are used")
     for option, (title, _) in CORPORA.items():
         parser.add_argument(f"--{option.replace('_', '-')}", type=Path, help=f"path of: {title}")
     parser.add_argument("--essay-split", type=Path, help="train-test-split.csv: adds the test set")
@@ -97,8 +105,11 @@ def main() -> None:
     parser.add_argument("--gold-major-claim", **flag, default=False, help="give builders the root")
     parser.add_argument("--paper-edit", **flag, help="default: if graphkit-learn is installed")
     args = parser.parse_args()
+    for option, place in PLACES.items():
+        if args.corpora and not getattr(args, option) and (args.corpora / place).exists():
+            setattr(args, option, args.corpora / place)
     if not any(getattr(args, option) for option in CORPORA):
-        parser.error("give the path of at least one corpus")
+        parser.error("found no corpus: give --corpora, or the path of one corpus")
     nlp = spacy.load(args.pipeline)
     for name in nlp.pipe_names:  # only embeddings are needed
         if "doc._.trf_data" not in nlp.get_pipe_meta(name).assigns:
