@@ -3,7 +3,11 @@
 import json
 import logging
 import socket
+import sys
+import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
+from typing import Any
 
 from ..errors import ArgraphError, needs_extra
 from ..graph import ArgumentGraph
@@ -26,14 +30,16 @@ def on_ray(
 
     The texts wait in Ray's object store, which spills to disk.
     """
-    _connect(address)
-    try:
-        feed = Feed(documents, BLOCK_SIZE, BLOCK_CHARACTERS)
-        if blocks := [ray.put(_pack(batch)) for batch in feed]:
-            yield from _parse(blocks, job, actors, threads)
-        feed.finish()
-    finally:
-        ray.shutdown()
+    # Ray prints its notices among the results. A writer has taken its stream before this starts.
+    with redirect_stdout(sys.stderr):
+        _connect(address)
+        try:
+            feed = Feed(documents, BLOCK_SIZE, BLOCK_CHARACTERS)
+            if blocks := [ray.put(_pack(batch)) for batch in feed]:
+                yield from _parse(blocks, job, actors, threads)
+            feed.finish()
+        finally:
+            ray.shutdown()
 
 
 def _connect(address: str) -> None:
@@ -53,12 +59,14 @@ def _connect(address: str) -> None:
 
 
 def _parse(
-    blocks: list[ray.ObjectRef], job: Job, actors: int | None, threads: int
+    blocks: list[Any], job: Job, actors: int | None, threads: int
 ) -> Iterator[ArgumentGraph]:
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.enable_progress_bars = False
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    # Ray 2.64 drops max_task_retries, so the extra stops short of that version.
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
     most = min(actors or max(int(ray.cluster_resources().get("CPU", 1)) // threads, 1), len(blocks))
     results = ray.data.from_arrow_refs(blocks).map_batches(
         _Actor,
@@ -69,6 +77,7 @@ def _parse(
         num_cpus=threads,  # Ray sets OMP_NUM_THREADS from it
         max_task_retries=RETRIES,
     )
+    table: pyarrow.Table
     try:
         for table in results.iter_batches(batch_size=None, batch_format="pyarrow"):
             if "problem" in table.column_names:

@@ -32,4 +32,4 @@ def test_the_commands_do_what_the_page_says(command):
     assert table("all-claims.csv") == claims
     for name in ("claims.csv", "comments.html", "graphs.jsonl"):
         written = Path(name).read_text(encoding="utf-8")
-        assert "North Shore" in written and "example.org" not in written
+        assert "Harbour" in written and "example.org" not in written

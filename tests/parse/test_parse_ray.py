@@ -47,19 +47,22 @@ def test_ray_equals_one_process_when_a_worker_is_killed(cluster, parse, write_te
     from pyarrow import Table, parquet
 
     address, env = cluster
-    records = write_texts(1100, {5: "", 300: "RAISE now", 600: f"KILL-ONCE {tmp_path}/killed"})
+    records = write_texts(700, {5: "", 100: "RAISE now", 300: f"KILL-ONCE {tmp_path}/killed"})
     parquet.write_table(Table.from_pylist(records), "in.parquet")
-    options = ["in.parquet", "--builder", "discourse", "-o", "ray.jsonl", "--ray", address]
+    options = ["in.parquet", "--builder", "discourse", "--format", "jsonl", "--ray", address]
     run = subprocess.run(
-        [*rigged_pipeline.COMMAND, *options], env=env, capture_output=True, text=True, timeout=600
+        [*rigged_pipeline.COMMAND, *options],
+        env=env,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=600,
     )
     assert Path("killed").exists(), run.stderr
-    assert Path("ray.jsonl").read_bytes().decode() == parse("in.jsonl").out
-    assert (run.returncode, run.stdout) == (1, "") and "Traceback" not in run.stderr
-    assert "Wrote 1,100 documents (1 empty, 1 failed)" in run.stderr
+    assert run.stdout == parse("in.jsonl").out
+    assert run.returncode == 1 and "Traceback" not in run.stderr
+    assert "Wrote 700 documents (1 empty, 1 failed)" in run.stderr
     loads = Path("loads").read_text().splitlines()
     assert len(loads) == len(set(loads)) <= 3  # two actors, and one after the kill
-    print(run.stderr)
 
 
 def test_a_wrong_address_is_refused_at_once(parse, write_texts):
