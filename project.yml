@@ -23,15 +23,15 @@ vars:
   # More options for `spacy train`, such as "--vars.epochs 20".
   overrides: ""
   all: >-
-    "corpus=${vars.corpus}"
-    "config=${vars.config}"
-    "local=${vars.local}"
-    "lang=${vars.lang}"
-    "encoder=${vars.encoder}"
-    "seed=${vars.seed}"
-    "gpu=${vars.gpu}"
-    "start_from=${vars.start_from}"
-    "overrides=${vars.overrides}"
+    corpus='${vars.corpus}'
+    config='${vars.config}'
+    local='${vars.local}'
+    lang='${vars.lang}'
+    encoder='${vars.encoder}'
+    seed='${vars.seed}'
+    gpu='${vars.gpu}'
+    start_from='${vars.start_from}'
+    overrides='${vars.overrides}'
 
 workflows:
   all: [fetch, convert, train, evaluate, package]

@@ -23,7 +23,7 @@ ABLATIONS = {
     "without the distance vector": "distance",
 }
 # The open corpus has over five times as many texts as the configs' schedules are made for.
-OPEN_SCHEDULE = {"vars.epochs": "3", "vars.eval_epochs": "1", "vars.batch_size": "6"}
+OPEN_SCHEDULE = {"vars.epochs": "2", "vars.eval_epochs": "2", "vars.batch_size": "4"}
 
 
 @dataclass(frozen=True)
@@ -162,7 +162,8 @@ def ablate(run: Run) -> None:
 
 def builders(run: Run) -> None:
     """The paper's Table 1; `overrides` holds the benchmark's own options."""
-    folder = [corpora.fetch(name, run.local) for name in ("microtexts", "essays")][0].parent
+    for name in ("microtexts", "microtexts-aif", "essays"):
+        folder = corpora.fetch(name, run.local).parent
     command = [
         "benchmarks/builders_table.py",
         "--corpora",

@@ -152,13 +152,14 @@ def detached(graph: ArgumentGraph) -> ArgumentGraph:
 def _read_group(doc: Doc, key: str) -> list[tuple[int, int, str, str]]:
     """Each span's start and end in characters, label and `kb_id`.
 
-    These come from the group's serialised form, because `retokenize` leaves the token indices
-    stale, which shifts or breaks `Span` objects, while the stored character offsets stay right.
+    `retokenize` leaves a group's token indices stale, but its character offsets stay right.
     """
-    if key not in doc.spans:
-        return []
+    group = doc.spans.get(key, ())
+    try:
+        return [(span.start_char, span.end_char, span.label_, span.kb_id_) for span in group]
+    except IndexError:  # a stale index lies past the last token, so only the slow way is left
+        packed = srsly.msgpack_loads(group.to_bytes())["spans"]
     strings = doc.vocab.strings
-    packed = srsly.msgpack_loads(doc.spans[key].to_bytes())["spans"]
     return [
         (start, end, strings[label], strings[note])
         for _, note, label, _, _, start, end in (struct.unpack(">QQQllll", row) for row in packed)

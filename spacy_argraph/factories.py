@@ -77,8 +77,8 @@ def make_argument_graph(
             **common,
         )
     if model is not None:
-        from .pipes.trainable import TrainableParser
         from .piece_spans import bind_tokenizers
+        from .pipes.trainable import TrainableParser
 
         bind_tokenizers([model, *(getattr(pipe, "model", None) for _, pipe in nlp.components)])
         return TrainableParser(nlp.vocab, model, name, **common)

@@ -84,9 +84,11 @@ class ArgumentGraph:
         made: list[Component] = []
         places = set()
         for start, end, *rest in components:
-            if not (_is_int(start) and _is_int(end) and 0 <= start < end <= len(text)):
+            if not (_is_int(start) and _is_int(end)):
+                raise ArgraphError(f"Offsets must be whole numbers, not {start!r} and {end!r}.")
+            if not 0 <= start < end <= len(text):
                 raise ArgraphError(
-                    f"The component at {start!r}-{end!r} does not lie within "
+                    f"The component at {start}-{end} does not lie within "
                     f"the text's {len(text)} characters."
                 )
             if (start, end) in places:

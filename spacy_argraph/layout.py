@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,7 @@ def paragraph_starts(text: str) -> list[int]:
     width = max((len(line[0]) for line in lines if " " in line[0]), default=0)
     is_list = sum(bool(_MARKER.match(line[0])) for line in lines) > 1
     reach = {}  # for a line that may be wrapped: its length with the next word on it
-    for i, (line, following) in enumerate(zip(lines, lines[1:], strict=False)):
+    for i, (line, following) in enumerate(pairwise(lines)):
         blank = len(_NEWLINE.findall(text, line.end(), following.start())) > 1
         item = is_list and _MARKER.match(following[0])
         if not (blank or item or line[0].startswith("# ")):

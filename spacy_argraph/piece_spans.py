@@ -1,6 +1,7 @@
 """A span getter for spacy-transformers that cannot overflow a window, which it would truncate."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ class PieceSpans:
         cuts = [start for start, _ in cut(breaks, self.max_pieces - _SLACK)]
         before, after = np.searchsorted(firsts, cuts, "right") - 1, np.searchsorted(firsts, cuts)
         edges = np.unique([*before, *after, len(doc)]).tolist()
-        return [doc[a:b] for a, b in zip(edges, edges[1:], strict=False)]
+        return [doc[a:b] for a, b in pairwise(edges)]
 
 
 def bind_tokenizers(models: Iterable[object]) -> None:

@@ -54,7 +54,9 @@ def tiny_encoder(gold, tmp_path_factory):
     BertTokenizer(vocab=vocab, model_max_length=512).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"hidden_size": 48, "intermediate_size": 96, "num_attention_heads": 2}
-    BertModel(BertConfig(len(vocab), num_hidden_layers=2, **sizes)).save_pretrained(folder)
+    BertModel(BertConfig(vocab_size=len(vocab), num_hidden_layers=2, **sizes)).save_pretrained(
+        folder
+    )
     return folder
 
 

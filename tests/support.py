@@ -27,7 +27,7 @@ def run(module, *arguments, python=sys.executable, cwd=None, env=None):
 
 
 def sketch(types, links=(), **details):
-    """A graph over the one-letter words "a b c ...": sketch(["Claim", ...], [(1, 0, "support")])."""
+    """A graph over the words "a b c ...": sketch(["Claim", ...], [(1, 0, "support")])."""
     text = " ".join(chr(ord("a") + i) for i in range(len(types)))
     parts = [(2 * i, 2 * i + 1, *([t] if isinstance(t, str) else t)) for i, t in enumerate(types)]
     return ArgumentGraph.build(text, parts, links, **details)

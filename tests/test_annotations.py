@@ -1,4 +1,5 @@
 import pickle
+from itertools import pairwise
 
 import pytest
 import spacy
@@ -48,15 +49,16 @@ def test_from_docs_joins_graphs_and_keeps_their_theses_apart():
     assert [c.start_char for c in joined.unsupported()] == [2, 6]
 
 
-def test_merging_tokens_never_shifts_a_component():
-    text = "New York City needs ferries. Its bridges are full."
+@pytest.mark.parametrize("rest", ["", " The words that follow keep stale indices in range."])
+def test_merging_tokens_never_shifts_a_component(rest):
+    text = "New York City needs ferries. Its bridges are full." + rest
     graph = ArgumentGraph.build(
         text, [(0, 27, "MajorClaim"), (29, 49, "Claim")], [(1, 0, "support")]
     )
     doc = to_doc(NLP, graph)
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[0:3])
-        retokenizer.merge(doc[-2:])
+        retokenizer.merge(doc[9:11])
     assert doc._.argument_graph == graph
     assert doc._.argument_components[0].span.text == "New York City needs ferries"
     with pytest.raises(ArgraphError, match="before the argument_graph pipe"):
@@ -66,9 +68,7 @@ def test_merging_tokens_never_shifts_a_component():
 @given(st.text("ab!. \n😀", min_size=1, max_size=12), st.data())
 def test_any_boundaries_fit_on_a_doc(text, data):
     edges = sorted(data.draw(st.sets(st.integers(0, len(text)), max_size=4)))
-    graph = ArgumentGraph.build(
-        text, [(a, b, "Claim") for a, b in zip(edges, edges[1:], strict=False)]
-    )
+    graph = ArgumentGraph.build(text, [(a, b, "Claim") for a, b in pairwise(edges)])
     doc = to_doc(NLP, graph)
     assert doc.text == text
     assert doc._.argument_graph == graph

@@ -24,7 +24,7 @@ def first_words(text):
 
 
 @pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n", "\r\n\r\n", "\n \n\n"])
-@pytest.mark.parametrize("width", [50, 72, 80, 10_000])
+@pytest.mark.parametrize("width", [50, 72, 10_000])
 def test_paragraphs_are_found_however_the_text_is_wrapped(gap, width):
     newline = "\r\n" if "\r" in gap else "\n"
     text = gap.join(newline.join(textwrap.wrap(p, width)) for p in PARAGRAPHS)

@@ -9,7 +9,7 @@ from spacy.language import Language
 from ..annotations import detached, get_graph
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
-from ..inputs.marks import EMPTY, ERROR, PIPELINE, marked
+from ..marks import EMPTY, ERROR, PIPELINE, marked
 
 _TRIAL = "The ferry should stay. It is the only way to the clinic. It is cheap."
 

@@ -19,7 +19,7 @@ from ..formats.options import Options
 from ..formats.output import check_output, publish
 from ..formats.records import dumps, located, parse_object
 from ..graph import ArgumentGraph
-from ..inputs.marks import MARKS, PIPELINE, unmarked
+from ..marks import MARKS, PIPELINE, unmarked
 
 _START = b'{"id": '  # of every record
 _AFRESH = "use --force in place of --resume to start again"

@@ -17,7 +17,7 @@ from multiprocessing.process import BaseProcess
 
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
-from ..inputs.marks import ERROR, marked
+from ..marks import ERROR, marked
 from .feed import Feed
 from .job import Job
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tqdm import tqdm
 
 from ..graph import ArgumentGraph
-from ..inputs.marks import EMPTY, ERROR
+from ..marks import EMPTY, ERROR
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from ..annotations import COMPONENTS
 from ..errors import ArgraphError
 from ..formats import read_graphs
 from ..formats.output import check_output
@@ -91,7 +92,9 @@ def evaluate(
     gold = list(read_graphs(source))
     if not any(graph.components for graph in gold):
         raise ArgraphError(f"{source} has no components to score against.")
-    modes = ["raw", "given"] if spans == "both" else [spans]
+    if keep_major_claim and spans == "raw":
+        raise ArgraphError("--keep-major-claim needs the gold spans, so not --spans raw.")
+    modes = ["given"] if keep_major_claim else ["raw", "given"] if spans == "both" else [spans]
     settings: dict[str, Any] = {"overlap": match == "overlap", "resamples": bootstrap}
     scores: dict[str, Any] = {"documents": len(gold)}
     if predictions:
@@ -106,7 +109,7 @@ def evaluate(
         files = {m: Path(f"{save_predictions}.{m}.jsonl") for m in modes if save_predictions}
         for file in files.values():
             check_output(file, force=force, inputs=[source])
-        config = {"keep_major_claim": True} if keep_major_claim else {}
+        config = {"keep_major_claim": True, "given_spans": COMPONENTS} if keep_major_claim else {}
         nlp = load_pipeline(pipeline, builder, lang, **config)
         for mode in modes:
             start = perf_counter()

@@ -20,7 +20,7 @@ from ..formats.options import Options
 from ..formats.output import is_device
 from ..graph import ArgumentGraph
 from ..inputs import KINDS, Columns, count_documents, find_sources, read_documents
-from ..inputs.marks import EMPTY, PIPELINE, unmarked
+from ..marks import EMPTY, PIPELINE, unmarked
 from .pipeline import BuilderOption, LangOption, PipelineOption, describe_pipeline, load_pipeline
 
 

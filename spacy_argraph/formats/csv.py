@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from ..graph import ArgumentGraph, Relation
+from ..marks import why_empty
 from .display import field_text
 from .options import Options
 
@@ -58,7 +59,7 @@ def write(graphs: Iterable[ArgumentGraph], stream: TextIO, options: Options) -> 
 
 def _rows(graph: ArgumentGraph) -> Iterator[dict[str, object]]:
     if not graph.components:
-        yield {"note": "no argument found" if graph.text.strip() else "empty text"}
+        yield {"note": why_empty(graph)}
     outgoing: defaultdict[int, list[Relation]] = defaultdict(list)
     for relation in graph.relations:
         outgoing[graph.index(relation.source)].append(relation)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from ..graph import ArgumentGraph, Component, Relation
+from ..marks import why_empty
 from .display import caption, field_text, incoming, one_line, statements
 from .options import Options
 
@@ -17,7 +18,7 @@ def write(graphs: Iterable[ArgumentGraph], stream: TextIO, options: Options) -> 
         lines.append(f"== {one_line(graph.id or f'document {number}')} ==")
         lines += [one_line(f"{key}: {field_text(value)}") for key, value in graph.meta.items()]
         if not graph.components:
-            lines.append("(no argument found)" if graph.text.strip() else "(empty text)")
+            lines.append(f"({why_empty(graph)})")
         stream.writelines(f"{line}\n" for line in (*lines, *_lines(graph)))
         stream.flush()
 

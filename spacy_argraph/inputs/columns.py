@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph
-from .marks import ERROR, MARKS
+from ..marks import ERROR, MARKS
 
 _TEXT_NAMES = ("text", "comment", "comments", "body", "content", "response", "answer", "essay")
 

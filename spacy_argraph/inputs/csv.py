@@ -11,9 +11,9 @@ from ..errors import ArgraphError
 from ..formats.options import Options
 from ..formats.records import located
 from ..graph import ArgumentGraph
+from ..marks import ERROR
 from . import text
 from .columns import Columns
-from .marks import ERROR
 
 DELIMITERS = ",;\t|"
 HEADER_LINES = 50  # the header is among a file's first so many lines

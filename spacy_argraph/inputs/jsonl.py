@@ -7,8 +7,8 @@ from typing import IO
 from ..formats.options import Options
 from ..formats.records import located, read_records
 from ..graph import ArgumentGraph
+from ..marks import ERROR, MARKS, marked
 from .columns import Columns, matching
-from .marks import ERROR, MARKS, marked
 
 
 def rows(stream: IO[bytes], name: str, columns: Columns, notes: Options) -> Iterator[ArgumentGraph]:

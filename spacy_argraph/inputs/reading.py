@@ -8,8 +8,8 @@ from pathlib import Path
 from ..errors import ArgraphError
 from ..formats.options import Options
 from ..graph import ArgumentGraph
+from ..marks import ERROR
 from .columns import Columns
-from .marks import ERROR
 from .sources import Source
 
 _COUNTABLE = 2**24  # bytes of tables that are worth reading twice for a progress bar

@@ -17,7 +17,7 @@ from .parser import Parser
 
 
 class CompiledParser(Parser, Pipe):
-    """A saved pipeline holds its own copy of the weights, so an upgrade never changes its graphs."""
+    """A saved pipeline holds its own copy of the weights, so an upgrade never replaces them."""
 
     def __init__(
         self,

@@ -10,6 +10,7 @@ from operator import or_
 
 from ..errors import ArgraphError
 from ..graph import ArgumentGraph, Component, Relation
+from ..marks import why_empty
 from .outline import Node, outline
 from .steps import Steps
 from .templates import TEMPLATES, printable
@@ -115,7 +116,7 @@ def draw(graph: ArgumentGraph, nodes: list[Node], steps: Steps, size: int, style
 
 def _note(graph: ArgumentGraph, steps: Steps) -> str:
     if not graph.components:
-        return "No argument was found." if graph.text.strip() else "This document has no text."
+        return f"{why_empty(graph).capitalize()}."
     if "unsupported" not in steps.askable:
         return "Unsupported claims cannot be told from these labels."
     return ""

@@ -280,3 +280,10 @@ def test_the_argdown_parser_reads_the_text_as_written(tmp_path, many):
 def test_the_argdown_parser_reads_the_corpora(tmp_path, corpora):
     names = ("cdcp/test", "abstrct/test", "microtexts/de", "aifdb")
     check_argdown([g for name in names for g in read_graphs(corpora / name)], tmp_path)
+
+
+@pytest.mark.parametrize("format", ["tree", "csv", "html"])
+def test_a_failed_document_is_not_shown_as_free_of_argument(format, capsys):
+    write_graphs([ArgumentGraph("Keep it.", meta={"error": "Too long."})], format=format)
+    shown = capsys.readouterr().out.lower()
+    assert "not parsed" in shown and "no argument found" not in shown

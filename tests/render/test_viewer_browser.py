@@ -206,7 +206,7 @@ def test_the_picture_brings_its_own_background_and_leaves_its_page_alone(show):
 
 def test_no_documents_and_an_empty_one(show):
     expect(show().locator("h1")).to_have_text("There are no documents.")
-    expect(show(ArgumentGraph("")).locator("#graph")).to_contain_text("has no text")
+    expect(show(ArgumentGraph("")).locator("#graph")).to_contain_text("Empty text.")
 
 
 def test_the_list_names_each_major_claim_and_grows_as_it_is_scrolled(show, comments):
@@ -234,7 +234,7 @@ def test_search_reads_texts_ids_and_fields(show, comments):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("Document 122")
-    expect(page.locator("#graph")).to_contain_text("No argument was found.")
+    expect(page.locator("#graph")).to_contain_text("No argument found.")
 
 
 def test_the_list_and_the_next_document_follow_the_slider(show, comments):

@@ -1,0 +1,205 @@
+"""Times every engine through `nlp(text)`, `nlp.pipe` and the command line, against a bare encoder.
+
+    python benchmarks/speed.py [--pipeline P]... [--inputs sentence comments ...] [--scaling]
+
+The baseline is a float32 roberta-base forward pass over the same texts: the least that AutoAM as
+published can cost. Each engine runs in a fresh process on one thread, and is timed in CPU seconds.
+"""
+
+import argparse
+import json
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, process_time
+from typing import Any
+
+CORPUS = Path(__file__).parent.parent / "corpus" / "texts"
+ONE_THREAD = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+SENTENCE = "Keep the ferry, because it is the only way to the clinic."
+BOOK_WORDS = 150_000
+
+
+def make_inputs() -> dict[str, list[str]]:
+    from spacy_argraph.formats import read_graphs
+
+    graphs = list(read_graphs(CORPUS))
+    essays = [g.text for g in graphs if g.meta["genre"] == "student essay"]
+
+    def joined(words: int) -> list[str]:
+        parts: list[str] = []
+        for essay in cycle(essays):
+            parts.append(essay)
+            if (words := words - len(essay.split())) <= 0:
+                break
+        return ["\n\n".join(parts)]
+
+    return {
+        "sentence": [SENTENCE] * 50,
+        "comments": [g.text for g in graphs if g.meta["genre"] == "public comment"][-40:],
+        "essays": essays[:12],
+        "chapter": joined(BOOK_WORDS // 10),
+        "book": joined(BOOK_WORDS),
+    }
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = process_time()
+    work()
+    return process_time() - start
+
+
+def measure_baseline(texts: list[str]) -> dict[str, float]:
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained("FacebookAI/roberta-base")
+    model = AutoModel.from_pretrained("FacebookAI/roberta-base").eval()
+    ids = tokenizer(texts, verbose=False)["input_ids"]
+    windows = [window[None] for row in ids for window in torch.tensor(row).split(512)]
+    with torch.inference_mode():
+        model(windows[0][:, :8])
+        return {"seconds": timed(lambda: [model(window) and None for window in windows])}
+
+
+def measure_engine(texts: list[str], pipeline: str | None, builder: str | None) -> dict[str, float]:
+    """Start-up counts from after `import spacy`."""
+    import spacy  # noqa: F401
+
+    start = process_time()
+    from spacy_argraph.cli.pipeline import load_pipeline
+
+    nlp = load_pipeline(pipeline, builder, "en", threads=1)
+    nlp(SENTENCE)
+    result = {"start": process_time() - start, "networks": 0.0}
+    if hasattr(runtime := getattr(nlp.get_pipe("argument_graph"), "networks", None), "_run"):
+        run = runtime._run  # type: ignore[union-attr]
+
+        def counted(*args: Any, **kwargs: Any) -> Any:
+            start = process_time()
+            outputs = run(*args, **kwargs)
+            result["networks"] += process_time() - start
+            return outputs
+
+        runtime._run = counted  # type: ignore[union-attr]
+    result["call"] = timed(lambda: [nlp(text)._.argument_graph for text in texts])
+    share = result["networks"] / result["call"]
+    if len(texts) > 1:
+        result["pipe"] = timed(lambda: [doc._.argument_graph for doc in nlp.pipe(texts)])
+    return result | {"networks": share}
+
+
+def child(arguments: list[str]) -> tuple[str, Any, float]:
+    """Run Python; return its output, its resource use and the time on the clock."""
+    start = perf_counter()
+    command = [sys.executable, *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD) as process:
+        output = process.stdout.read().decode()  # type: ignore[union-attr]
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return output, usage, perf_counter() - start
+
+
+def command_line(texts: list[str], options: list[str]) -> tuple[Any, float]:
+    with TemporaryDirectory() as folder:
+        source = Path(folder) / "texts.jsonl"
+        source.write_text("".join(json.dumps({"text": t}) + "\n" for t in texts), encoding="utf-8")
+        output = ["-o", f"{folder}/graphs.jsonl"]
+        return child(["-m", "spacy_argraph", "parse", str(source), *output, *options])[1:]
+
+
+def measure(name: str, *options: str) -> dict[str, float]:
+    with TemporaryDirectory() as folder:
+        (source := Path(folder) / "texts.json").write_text(json.dumps(INPUTS[name]))
+        output, usage, _ = child([__file__, "--measure", str(source), *options])
+    return json.loads(output) | {"megabytes": megabytes(usage)}
+
+
+def megabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+
+
+def engines_table(names: list[str], engines: list[list[str]]) -> None:
+    print("| Input | Engine | Words a second | `nlp(text)` | `nlp.pipe` | Command line | "
+          "In networks | Peak MB | Start-up, s |\n" + "| --- " * 9 + "|")  # fmt: skip
+    for name in names:
+        words = sum(len(text.split()) for text in INPUTS[name])
+        # The baseline is linear by construction, and would take many minutes on the book.
+        base = None if name == "book" else measure(name, "--baseline")["seconds"]
+        if base:
+            print(f"| {name} | baseline | {words / base:,.0f} | | | | | | |")
+
+        def ratio(seconds: float | None, base: float | None = base) -> str:
+            return (
+                "" if seconds is None else f"{base / seconds:.1f}x" if base else f"{seconds:.1f} s"
+            )
+
+        for options in engines:
+            found = measure(name, *options)
+            usage, _ = command_line(INPUTS[name], [*options, "--threads", "1"])
+            cells = [
+                *(name, Path(options[-1]).name if options else "bundled"),
+                f"{words / found['call']:,.0f}",
+                *map(ratio, (found["call"], found.get("pipe"), usage.ru_utime + usage.ru_stime)),
+                f"{found['networks']:.0%}" if found["networks"] else "",
+                f"{found['megabytes']:,.0f}",
+                f"{found['start']:.2f}",
+            ]
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def scaling() -> None:
+    """The bundled parser on the command line, by the clock: run this on an idle machine."""
+    print("\n| Documents | Processes | Seconds | Peak MB |\n" + "| --- " * 4 + "|")
+    short = (f"Keep route {i}, since people need it." for i in range(50_000))
+    many = list(islice(cycle(INPUTS["comments"]), 800))
+    for kind, texts, processes in (
+        ("sentences", list(islice(short, 5_000)), 1),
+        ("sentences", [f"Keep route {i}, since people need it." for i in range(50_000)], 1),
+        ("comments", many, 1),
+        ("comments", many, 2),
+    ):
+        usage, seconds = command_line(texts, ["--threads", "1", "--n-process", str(processes)])
+        row = f"| {len(texts):,} {kind} | {processes} | {seconds:.1f} | {megabytes(usage):,.0f} |"
+        print(row, flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pipeline", action="append", default=[], help="also time this pipeline")
+    parser.add_argument("--builder", action="append", help="default: discourse and density")
+    parser.add_argument("--inputs", nargs="*", help="sentence, comments, essays, chapter, book")
+    parser.add_argument(
+        "--scaling", action="store_true", help="also time streams and two processes"
+    )
+    parser.add_argument("--measure", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--baseline", action="store_true", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.measure:
+        texts = json.loads(arguments.measure.read_text())
+        engine = (*arguments.pipeline, None)[0], (*(arguments.builder or ()), None)[0]
+        found = measure_baseline(texts) if arguments.baseline else measure_engine(texts, *engine)
+        print(json.dumps(found))
+        return
+    INPUTS.update(make_inputs())
+    builders = [["--builder", name] for name in arguments.builder or ("discourse", "density")]
+    engines = [[], *builders, *(["--pipeline", name] for name in arguments.pipeline)]
+    engines_table(list(INPUTS) if arguments.inputs is None else arguments.inputs, engines)
+    if arguments.scaling:
+        scaling()
+
+
+INPUTS: dict[str, list[str]] = {}
+
+if __name__ == "__main__":
+    main()
