@@ -9,6 +9,7 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -50,7 +51,7 @@ def main() -> None:
     parser.add_argument("--units", type=int, default=2000, help="the size of the large case")
     units = parser.parse_args().units
     small, large = [vectors(41, seed) for seed in range(20)], vectors(units, 0)
-    jobs = {builder: partial(run, builder) for builder in (*PAPER_BUILDERS, "discourse")}
+    jobs: dict[str, Any] = {name: partial(run, name) for name in (*PAPER_BUILDERS, "discourse")}
     jobs["k-means"] = lambda array: KMeans(5, n_init=1, random_state=0).fit(array)
     with threadpool_limits(1):
         # Rounds alternate between the jobs, and the best counts: the first pays for imports.

@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -44,7 +45,8 @@ Engine = Callable[[Doc], ArgumentGraph]
 def position(doc: Doc, keep_major_claim: bool) -> ArgumentGraph:
     """Link each unit to the first of its paragraph, and those to the first of the text."""
     spans, text = list(doc.spans[COMPONENTS]), doc.text
-    starts, firsts, links = paragraph_starts(text), {}, []
+    firsts: dict[int, int] = {}
+    starts, links = paragraph_starts(text), []
     root = [span.label_ for span in spans].index("MajorClaim") if keep_major_claim else 0
     for i in sorted(range(len(spans)), key=lambda i: i != root):
         first = firsts.setdefault(bisect_right(starts, spans[i].start_char), i)
@@ -62,7 +64,8 @@ def engines(
 
     def builder(nlp: Language, name: str) -> Engine:
         config = {"builder": name, "given_spans": COMPONENTS, "keep_major_claim": keep_major_claim}
-        return nlp.create_pipe("argument_graph", config=config).predict
+        pipe: Any = nlp.create_pipe("argument_graph", config=config)
+        return pipe.predict
 
     if pipeline.lang == lang:
         docs = list(pipeline.pipe(to_doc(pipeline, graph) for graph in gold))
@@ -101,7 +104,7 @@ def main() -> None:
         parser.add_argument(f"--{option.replace('_', '-')}", type=Path, help=f"path of: {title}")
     parser.add_argument("--essay-split", type=Path, help="train-test-split.csv: adds the test set")
     parser.add_argument("--pipeline", default="en_core_web_lg", help="name or path, or blank:en")
-    flag = {"type": switch, "nargs": "?", "const": True, "metavar": "true|false"}
+    flag: dict[str, Any] = {"type": switch, "nargs": "?", "const": True, "metavar": "true|false"}
     parser.add_argument("--gold-major-claim", **flag, default=False, help="give builders the root")
     parser.add_argument("--paper-edit", **flag, help="default: if graphkit-learn is installed")
     args = parser.parse_args()

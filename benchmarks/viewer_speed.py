@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -29,7 +30,8 @@ def documents(count: int) -> Iterator[ArgumentGraph]:
     graphs = [graph for path in sorted(TEXTS.glob("*.txt")) for graph in read_graphs(path)]
     generator.shuffle(graphs)
     for number, graph in enumerate(islice(cycle(graphs), count), 1):
-        record = graph.to_dict() | {"id": f"text-{number}"}
+        record = graph.to_dict()
+        record["id"] = f"text-{number}"
         for item in record["components"] + record["relations"]:
             item["score"] = round(generator.betavariate(5, 1), 4)
         yield ArgumentGraph.from_dict(record)
@@ -37,7 +39,8 @@ def documents(count: int) -> Iterator[ArgumentGraph]:
 
 def book(graphs: Iterable[ArgumentGraph], words: int) -> ArgumentGraph:
     """Documents joined as the sections of one, until it has that many words."""
-    text, components, relations = "", [], []
+    components: list[tuple[Any, ...]] = []
+    text, relations = "", []
     for section, graph in enumerate(graphs):
         shift, first = len(text), len(components)
         text += graph.text + "\n\n"

@@ -152,7 +152,7 @@ class ParserModel(Model):
         )
         relation = self.heads["linker"].relation_parameters()
         component = [p for p in self.heads.parameters() if p not in set(relation)]
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [p for p in encoders.parameters() if p.requires_grad], "rate": None},
             {"params": component, "rate": self.settings.component_rate},
             {"params": relation, "rate": self.settings.relation_rate},

@@ -47,7 +47,9 @@ class Passage:
 
     @classmethod
     def split(cls, words: Words) -> list["Passage"]:
-        paragraph, sentence = (np.cumsum(words.breaks >= level) for level in (PARAGRAPH, SENTENCE))
+        paragraph, sentence = (
+            np.cumsum(words.breaks >= level, dtype=np.int64) for level in (PARAGRAPH, SENTENCE)
+        )
         ranges = cut(words.breaks, MAX_PASSAGE_WORDS)
         return [cls(words, start, end, paragraph, sentence) for start, end in ranges]
 

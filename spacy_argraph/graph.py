@@ -228,7 +228,7 @@ class ArgumentGraph:
             self,
             components=tuple(c for c in self.components if certain(c)),
             relations=tuple(
-                r for r in self.relations if all(map(certain, (r, r.source, r.target)))
+                r for r in self.relations if certain(r) and certain(r.source) and certain(r.target)
             ),
         )
 

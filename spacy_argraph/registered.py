@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from spacy.tokens import Doc
 from spacy.util import registry
@@ -99,7 +100,7 @@ def steps(path: Path | None, batch_size: int, epochs: float) -> int:
 def calibrate(path: Path | None, choose_threshold: bool = True) -> Callable:
     from .training import calibrate_pipeline
 
-    return partial(calibrate_pipeline, path=path, choose_threshold=choose_threshold)
+    return partial(calibrate_pipeline, path=cast(Path, path), choose_threshold=choose_threshold)
 
 
 @registry.callbacks("spacy_argraph.early_stopping.v1")

@@ -63,8 +63,7 @@ class Runtime:
         return self._run("tagger", vectors=vectors, features=features)[0]
 
     def link(self, vectors: Floats32, block: Block) -> Scores:
-        inputs = {"pool": block.pool, "features": block.features, "pairs": block.pairs}
-        return Scores(*self._run("linker", vectors=vectors, **inputs))
+        return Scores(*self._run("linker", vectors=vectors, **block._asdict()))
 
     def _run(self, network: str, **inputs: np.ndarray) -> list[Any]:
         key = os.getpid(), network

@@ -20,7 +20,7 @@ def count_steps(path: Path | None, batch_size: int, epochs: float) -> int:
     return max(ceil(ceil(documents / batch_size) * epochs), 1)
 
 
-def calibrate_pipeline(nlp: Language, path: Path | None, choose_threshold: bool) -> Language:
+def calibrate_pipeline(nlp: Language, path: Path, choose_threshold: bool) -> Language:
     """Fit the scores, and the threshold of independent links, before a checkpoint is saved."""
     for name, pipe in nlp.pipeline:
         if isinstance(pipe, TrainableParser):

@@ -9,5 +9,5 @@ class WordEncoder(nn.Module):
         self.transformer = transformer
 
     def forward(self, ids: Tensor, pool: Tensor, mask: Tensor | None = None) -> Tensor:
-        """ids, mask: [windows, pieces]; pool: [windows, words, pieces] -> [windows, words, width]"""
+        """ids, mask: [batch, pieces]; pool: [batch, words, pieces] -> [batch, words, width]"""
         return pool @ self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state

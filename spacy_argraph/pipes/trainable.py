@@ -169,7 +169,7 @@ class TrainableParser(Parser, TrainablePipe):
 
     def _lesson(self, example: Example, scheme: Scheme) -> Lesson:
         gold = self._gold(example)
-        used = {item.label for item in (*gold.components, *gold.relations)}
+        used = {c.label for c in gold.components} | {r.label for r in gold.relations}
         if unknown := used - {*scheme.types, *scheme.labels}:
             raise ArgraphError(
                 f"A training document, {name_of(gold)}, has the new label {min(unknown)!r}: to add "

@@ -7,7 +7,7 @@ compressed packs, which the browser passes over until one is opened or searched.
 import json
 import zlib
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, pairwise
 from typing import Any, TextIO
 
@@ -58,7 +58,7 @@ def _packs(graphs: Iterable[ArgumentGraph]) -> Iterator[dict[str, Any]]:
         yield {"entries": entries, "texts": _compress(texts), "views": _compress(views)}
 
 
-def _compress(strings: list[str]) -> str:
+def _compress(strings: Sequence[str]) -> str:
     return b64encode(zlib.compress(json.dumps(strings, ensure_ascii=False).encode())).decode()
 
 

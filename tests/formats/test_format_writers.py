@@ -28,7 +28,7 @@ from format_samples import (
 from hypothesis import given
 from spacy.training import Corpus
 
-from spacy_argraph import Roles
+from spacy_argraph import ArgumentGraph, Roles
 from spacy_argraph.formats import read_graphs, write_graphs
 
 HERE = Path(__file__).parent
