@@ -23,7 +23,7 @@ ABLATIONS = {
     "without the distance vector": "distance",
 }
 # The open corpus has over five times as many texts as the configs' schedules are made for.
-OPEN_SCHEDULE = {"vars.epochs": "2", "vars.eval_epochs": "2", "vars.batch_size": "4"}
+OPEN_SCHEDULE = {"vars.epochs": "2", "vars.batch_size": "4"}
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .layout import Ints
 from .scheme import Scheme
 from .trees import best_forest
 
 Floats = NDArray[np.floating]
 _TINY = 1e-30
+# Each component picks its target alone, so a paragraph tends to get too many points. This cost of
+# a link that leaves its paragraph, in log-probability, makes them compete.
+LEAVING_COST = 0.0
+# The link scores already know much of what the type scores do, so those count for less in links.
+TYPE_WEIGHT = 1.0
 
 
 class Scores(NamedTuple):
@@ -25,16 +31,20 @@ class Decoded(NamedTuple):
     links: list[tuple[int, int, int, float]]  # source, target, label, probability
 
 
-def decode(scores: Scores, scheme: Scheme, is_thesis: NDArray[np.bool_], carried: int) -> Decoded:
+def decode(
+    scores: Scores, scheme: Scheme, is_thesis: NDArray[np.bool_], paragraphs: Ints, carried: int
+) -> Decoded:
     """The best valid graph.
 
-    is_thesis: [types]. carried: how many of the first components are known theses from an
+    is_thesis: [types]. paragraphs: [n]. carried: how many of the first components are known theses from an
     earlier block, which can only be targets.
     """
     types, labels = _softmax(scores.types), _softmax(scores.labels)
     types[:carried] = is_thesis / max(is_thesis.sum(), 1)
     if scheme.single_target:
-        return _decode_forest(types, scores.links, labels, scheme, is_thesis, carried)
+        costs = LEAVING_COST * (paragraphs[:, None] != paragraphs)
+        costs[:carried] = np.inf
+        return _decode_forest(types, scores.links, labels, scheme, is_thesis, costs)
     linked = np.exp(-np.logaddexp(0, -scores.links.astype(np.float64)))
     best = linked * labels.max(axis=-1)
     # The best label against no link at all: at 0.5 this is the argmax over {none, labels}.
@@ -56,7 +66,7 @@ def _decode_forest(
     labels: Floats,
     scheme: Scheme,
     is_thesis: NDArray[np.bool_],
-    carried: int,
+    costs: Floats,
 ) -> Decoded:
     """Links by a spanning forest that weighs the likely types; then the types that fit it."""
     links = _softmax(logits)
@@ -66,11 +76,9 @@ def _decode_forest(
     thesis = types @ is_thesis
     pooled = links + thesis * ((links @ thesis)[:, None] - links * thesis)
     usual = np.array(scheme.usual)
-    link_scores = np.log(pooled * (types @ usual[:, :-1] @ types.T) + _TINY)
-    link_scores[:carried] = -np.inf
     parents = best_forest(
-        link_scores,
-        np.log(roots * (types @ usual[:, -1]) + _TINY),
+        np.log(pooled * (types @ usual[:, :-1] @ types.T) ** TYPE_WEIGHT + _TINY) - costs,
+        np.log(roots * (types @ usual[:, -1]) ** TYPE_WEIGHT + _TINY),
         single_root=scheme.structure == "tree" and not is_thesis.any(),
     )
     chosen = best_types(np.log(types + _TINY), parents, np.log(usual))

@@ -14,7 +14,7 @@ from .layout import PARAGRAPH, SENTENCE, Words
 from .metrics import GOLD_LINK_LABELS
 from .roles import Roles
 from .scheme import Scheme
-from .tagging import best_spans
+from .tagging import best_spans, trimmed
 
 
 class Networks(Protocol):
@@ -52,6 +52,9 @@ def parse(
     else:
         offsets, certainty, mode = given, [1.0] * len(given), "given"
     spans = words.covering(offsets)
+    if given and scheme.finds_spans:
+        tags = np.concatenate([_tag(passage, vectors, networks) for passage in passages])
+        spans = spans[:, :1] + [trimmed(tags[a:b]) for a, b in spans.tolist()]
     is_thesis = np.array([name in roles.thesis for name in scheme.types])
 
     components: list[tuple[Any, ...]] = []
@@ -62,7 +65,9 @@ def parse(
         members = [*carried, *own]
         block = passage.block(spans[members])
         scores = networks.link(vectors[block.words], block)
-        types, links = decode(scores, scheme, is_thesis, len(carried))
+        types, links = decode(
+            scores, scheme, is_thesis, passage.paragraph[spans[members, 0]], len(carried)
+        )
         sure = {m: p * certainty[m] for m, (_, p) in zip(members, types, strict=True)}
         theses = [m for m, (t, _) in zip(members, types, strict=True) if is_thesis[t] and m in own]
         if theses:
@@ -100,9 +105,13 @@ def _find_spans(
     parts = list(pairwise([start, *inner.tolist(), end]))
     if not scheme.finds_spans:
         return [(a, b, 1.0) for a, b in parts]
-    scores = networks.tag(vectors[start:end], passage.word_features())
+    scores = _tag(passage, vectors, networks)
     return [
         (a + first, a + after, p)
         for a, b in parts
         for first, after, p in best_spans(scores[a - start : b - start])
     ]
+
+
+def _tag(passage: Passage, vectors: Floats32, networks: Networks) -> Floats32:
+    return networks.tag(vectors[passage.start : passage.end], passage.word_features())

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 START, INSIDE, END = range(3)
 _NEVER = -1e30
+_TRIM_START, _TRIM_END = 8, 2  # the most words that `trimmed` takes off
 
 Floats = NDArray[np.floating]
 
@@ -35,6 +36,22 @@ def best_spans(scores: Floats) -> list[tuple[int, int, float]]:
         (a, b, min(exp(before[a] + _span_score(scores, a, b) + behind[b] - before[-1]), 1.0))
         for a, b in reversed(spans)
     ]
+
+
+def trimmed(scores: Floats) -> tuple[int, int]:
+    """The part of a given span that the tagger would have marked, from that span's scores.
+
+    Conventions differ on whether "However," and the full stop belong to a component, and the
+    link network reads components best as its own training data cut them.
+    """
+    n = len(scores)
+    starts = np.arange(min(_TRIM_START, n // 2) + 1)
+    afters = np.arange(n - min(_TRIM_END, (n - 1) // 2), n + 1)
+    inside = np.r_[0, scores[:, INSIDE].cumsum()]
+    opening = scores[starts, START] - inside[starts]
+    closing = scores[afters - 1, END] + inside[afters]
+    first = int(opening.argmax())
+    return first, max(int(afters[closing.argmax()]), first + 1)
 
 
 def loss_and_gradient(scores: Floats, spans: list[tuple[int, int]]) -> tuple[float, Floats]:

@@ -68,7 +68,7 @@ def trained(gold_file, tiny_encoder, tmp_path_factory):
     log = run(
         *("spacy", "train", ROOT / "configs" / "small.cfg", "--output", folder),
         *("--paths.train", gold_file, "--paths.dev", gold_file, "--vars.encoder", encoder),
-        *("--vars.epochs", 45, "--vars.eval_epochs", 15, "--vars.frozen_layers", 0),
+        *("--vars.epochs", 45, "--training.eval_frequency.epochs", 15, "--vars.frozen_layers", 0),
         *("--vars.encoder_rate", 0.003),
     )
     shutil.rmtree(encoder)  # a saved pipeline must not need it

@@ -4,7 +4,7 @@ import corpora
 import networkx as nx
 import pytest
 import spacy
-from support import ROOT
+from support import ROOT, shape
 
 from spacy_argraph import features
 from spacy_argraph.evaluation import predict_raw, summarize
@@ -84,3 +84,16 @@ def test_builders_use_its_encoder_in_a_blank_pipeline(gold):
     doc = nlp("Cats purr. Kittens purr too. Taxes are high. Income tax keeps rising.")
     links = {frozenset((r.source.text[:3], r.target.text[:3])) for r in doc._.argument_relations}
     assert {frozenset(("Cat", "Kit")), frozenset(("Tax", "Inc"))} < links
+
+
+def test_given_spans_may_hold_their_connectives_and_full_stops():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("argument_graph", config={"given_spans": "adus"})
+    doc = nlp.make_doc(
+        "We should keep the pool. Of course, it is costly. But the school pays half."
+    )
+    found = []
+    for ranges in ([(0, 5), (9, 12), (14, 18)], [(0, 6), (6, 13), (13, 19)]):
+        doc.spans["adus"] = [doc[a:b] for a, b in ranges]
+        found.append(shape(nlp(doc)._.argument_graph)[1])
+    assert found[0] == found[1] == [(1, 0, "attack"), (2, 1, "attack")]

@@ -59,7 +59,7 @@ def test_any_scores_decode_to_a_valid_graph(structure):
     scheme = Scheme(["a", "b"], ["x", "y"], structure, np.ones((2, 3)).tolist(), 1, 1)
     for n in range(1, 25):
         scores = Scores(*(8 * random.normal(size=s) for s in [(n, 2), (n, n), (n, n, 2)]))
-        types, links = decode(scores, scheme, np.array([False, False]), carried=0)
+        types, links = decode(scores, scheme, np.array([False, False]), np.arange(n) // 4, 0)
         graph = nx.DiGraph((i, j) for i, j, _, _ in links)
         assert len(types) == n and nx.number_of_selfloops(graph) == 0
         assert all(0 <= item[-1] <= 1 for item in (*types, *links))
@@ -73,7 +73,7 @@ def test_independent_links_are_the_argmax_over_none_and_labels():
     linked = np.logaddexp(logits[..., 1], logits[..., 2]) - logits[..., 0]
     scheme = Scheme(["a"], ["x", "y"], "graph", [[1, 1]], 1, 1)
     _, links = decode(
-        Scores(np.zeros((9, 1)), linked, logits[..., 1:]), scheme, np.array([False]), 0
+        Scores(np.zeros((9, 1)), linked, logits[..., 1:]), scheme, np.array([False]), np.zeros(9), 0
     )
     best = logits.argmax(axis=-1)
     assert [link[:3] for link in links] == [

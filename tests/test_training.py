@@ -62,7 +62,7 @@ def test_spacy_evaluate_and_debug_config(trained, gold_file, tmp_path):
 
 @pytest.mark.parametrize("name", ["autoam-small", "autoam-base", "base", "bundled"])
 def test_every_config_trains(name, gold, gold_file, tiny_encoder, tmp_path):
-    settings = overrides(gold_file, tiny_encoder, epochs=1, eval_epochs=1)
+    settings = overrides(gold_file, tiny_encoder, epochs=1)
     train(ROOT / "configs" / f"{name}.cfg", tmp_path, overrides=settings)
     nlp = spacy.load(tmp_path / "model-best")
     assert nlp.meta["performance"]["gold_type_f"] > 0
@@ -86,7 +86,7 @@ def test_the_papers_schedule_runs_its_minimum_and_then_stops(
 @pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and CuPy")
 @pytest.mark.parametrize("name", ["autoam-small", "small"])
 def test_training_on_a_gpu_gives_a_pipeline_for_the_cpu(name, gold_file, tiny_encoder, tmp_path):
-    settings = overrides(gold_file, tiny_encoder, epochs=40, eval_epochs=20, encoder_rate=0.003)
+    settings = overrides(gold_file, tiny_encoder, epochs=40, encoder_rate=0.003)
     options = [part for key, value in settings.items() for part in (f"--{key}", value)]
     run("spacy", "train", ROOT / f"configs/{name}.cfg", "-o", tmp_path, "--gpu-id", 0, *options)
     nlp = spacy.load(tmp_path / "model-best")
