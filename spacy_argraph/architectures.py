@@ -1,5 +1,7 @@
 """The Thinc model behind both trainable architectures: a `tok2vec`, a tagger and a link network."""
 
+import multiprocessing
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +23,10 @@ from .nn.tagger import Tagger
 from .scheme import Scheme
 from .shims import ModuleShim
 from .tagging import loss_and_gradient
+
+if hasattr(os, "register_at_fork"):
+    # A forked worker hangs if it uses the threads that its parent had.
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
 
 
 @dataclass(frozen=True)
@@ -168,6 +174,8 @@ class ParserModel(Model):
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
+    if not is_train and multiprocessing.parent_process() and "OMP_NUM_THREADS" not in os.environ:
+        torch.set_num_threads(1)  # the workers of `nlp.pipe` would fight over the cores
     return model.layers[0](docs, is_train)
 
 

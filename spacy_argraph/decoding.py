@@ -13,9 +13,9 @@ Floats = NDArray[np.floating]
 _TINY = 1e-30
 # Each component picks its target alone, so a paragraph tends to get too many points. This cost of
 # a link that leaves its paragraph, in log-probability, makes them compete.
-LEAVING_COST = 0.0
+LEAVING_COST = 4.0
 # The link scores already know much of what the type scores do, so those count for less in links.
-TYPE_WEIGHT = 1.0
+TYPE_WEIGHT = 0.5
 
 
 class Scores(NamedTuple):

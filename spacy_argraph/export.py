@@ -35,6 +35,7 @@ def compile_pipeline(nlp: Language, *, int8: bool = True) -> None:
             name, "argument_graph", config={**config, "model": None, "compiled": True}
         )
         compiled.load(files)  # type: ignore[attr-defined]
+        nlp.config["initialize"]["components"].pop(name, None)
     # What only training needs would make the packaged pipeline ask for torch.
     nlp.config["training"] = Language().config["training"]
     nlp.meta.pop("performance", None)  # measured before compiling
