@@ -1,5 +1,6 @@
 """From word vectors to a graph. Trained and compiled parsers differ only in their `Networks`."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, Protocol
@@ -71,18 +72,19 @@ def parse(
         sure = {m: p * certainty[m] for m, (_, p) in zip(members, types, strict=True)}
         theses = [m for m, (t, _) in zip(members, types, strict=True) if is_thesis[t] and m in own]
         if theses:
-            targets = [members[j] for _, j, _, _ in links]
-            # A block that argues mostly for a thesis of its own starts a new section.
-            if carried and sum(t in theses for t in targets) >= targets.count(carried[0]):
-                section += 1
-            carried = [max(theses, key=sure.__getitem__)]
+            best = max(theses, key=sure.__getitem__)
+            if not (
+                carried and _restates(*(words.text[slice(*offsets[m])] for m in (best, *carried)))
+            ):
+                section += bool(carried)
+                carried = [best]
         for m, (t, _) in zip(own, types[-len(own) :], strict=True):
             score = calibrated(sure[m], scheme.calibration.get(f"{mode}_component"))
             components.append((*offsets[m], scheme.types[t], score, section))
         for i, j, label, p in links:
             source, target = members[i], members[j]
-            if scheme.single_target and target in theses and source not in theses:
-                target = carried[0]  # the most certain statement stands for the thesis
+            if scheme.single_target and is_thesis[types[j][0]] and source not in theses:
+                target = carried[0]  # one statement stands for the section's thesis
             p *= certainty[source] * certainty[target]
             score = calibrated(p, scheme.calibration.get(f"{mode}_relation"))
             relations.append((source, target, scheme.labels[label], score))
@@ -93,6 +95,12 @@ def parse(
         ]
     meta = {GOLD_LINK_LABELS: asked} if asked else {}
     return ArgumentGraph.build(words.text, components, relations, roles=roles, meta=meta)
+
+
+def _restates(thesis: str, earlier: str) -> bool:
+    """Whether two theses, too far apart for the network to judge, share a third of their words."""
+    a, b = (set(re.findall(r"\b\w{4}", text.lower())) for text in (thesis, earlier))
+    return len(a & b) >= max(2, min(len(a), len(b)) / 3)
 
 
 def _find_spans(

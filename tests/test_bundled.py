@@ -49,7 +49,7 @@ def test_a_recipe_a_notice_and_a_table(bundled, text):
 
 def test_the_last_paragraph_of_a_long_text_links_to_the_first(bundled):
     first, *body, last = (ROOT / "examples" / "essay.txt").read_text("utf-8").split("\n\n")[1:-1]
-    text = "\n\n".join([first, *body * 4, last])
+    text = "\n\n".join([first, *body * 10, last])
     assert len(text.split()) > 700
     graph = bundled(text)._.argument_graph
     assert any(
@@ -60,8 +60,8 @@ def test_the_last_paragraph_of_a_long_text_links_to_the_first(bundled):
 
 def test_a_later_passage_links_to_an_earlier_thesis(bundled, monkeypatch):
     monkeypatch.setattr(features, "MAX_BLOCK_COMPONENTS", 6)
-    text = (ROOT / "examples" / "essay.txt").read_text("utf-8").rsplit("\n\n", 1)[0]
-    graph = bundled(text)._.argument_graph
+    graph = bundled((ROOT / "examples" / "essay.txt").read_text("utf-8"))._.argument_graph
+    assert len({graph.node(thesis) for thesis in graph.major_claims}) == 1
     assert any(graph.index(r.source) - graph.index(r.target) > 6 for r in graph.relations)
 
 
