@@ -1,9 +1,10 @@
 """Times every engine through `nlp(text)`, `nlp.pipe` and the command line, against a bare encoder.
 
-    python benchmarks/speed.py [--pipeline P]... [--inputs sentence comments ...] [--scaling]
+    python benchmarks/speed.py [--pipeline P]... [--inputs NAME...] [--stream] [--processes]
 
 The baseline is a float32 roberta-base forward pass over the same texts: the least that AutoAM as
 published can cost. Each engine runs in a fresh process on one thread, and is timed in CPU seconds.
+Set BASE_PYTHON to the Python of a base install, to time the bundled parser and builders there.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import resource
 import subprocess
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +29,8 @@ ONE_THREAD = {
 }
 SENTENCE = "Keep the ferry, because it is the only way to the clinic."
 BOOK_WORDS = 150_000
+BASE_PYTHON = os.environ.get("BASE_PYTHON", sys.executable)
+INPUTS: dict[str, list[str]] = {}
 
 
 def make_inputs() -> dict[str, list[str]]:
@@ -76,11 +80,12 @@ def measure_engine(texts: list[str], pipeline: str | None, builder: str | None) 
     import spacy  # noqa: F401
 
     start = process_time()
+    plugin = timed(lambda: import_module("spacy_argraph.factories"))  # what spacy.blank adds
     from spacy_argraph.cli.pipeline import load_pipeline
 
     nlp = load_pipeline(pipeline, builder, "en", threads=1)
     nlp(SENTENCE)
-    result = {"start": process_time() - start, "networks": 0.0}
+    result = {"start": process_time() - start, "plugin": plugin, "networks": 0.0}
     if hasattr(runtime := getattr(nlp.get_pipe("argument_graph"), "networks", None), "_run"):
         run = runtime._run  # type: ignore[union-attr]
 
@@ -101,7 +106,8 @@ def measure_engine(texts: list[str], pipeline: str | None, builder: str | None) 
 def child(arguments: list[str]) -> tuple[str, Any, float]:
     """Run Python; return its output, its resource use and the time on the clock."""
     start = perf_counter()
-    command = [sys.executable, *arguments]
+    needs_torch = {"--pipeline", "--baseline"} & set(arguments)
+    command = [sys.executable if needs_torch else BASE_PYTHON, *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD) as process:
         output = process.stdout.read().decode()  # type: ignore[union-attr]
         _, status, usage = os.wait4(process.pid, 0)
@@ -131,7 +137,7 @@ def megabytes(usage: resource.struct_rusage) -> float:
 
 def engines_table(names: list[str], engines: list[list[str]]) -> None:
     print("| Input | Engine | Words a second | `nlp(text)` | `nlp.pipe` | Command line | "
-          "In networks | Peak MB | Start-up, s |\n" + "| --- " * 9 + "|")  # fmt: skip
+          "In networks | Peak MB | Start-up (plugin), s |\n" + "| --- " * 9 + "|")  # fmt: skip
     for name in names:
         words = sum(len(text.split()) for text in INPUTS[name])
         # The baseline is linear by construction, and would take many minutes on the book.
@@ -145,6 +151,10 @@ def engines_table(names: list[str], engines: list[list[str]]) -> None:
             )
 
         for options in engines:
+            if name == "book" and "--builder" in options:
+                continue  # beyond a builder's limit of units
+            if name not in ("essays", "comments") and "--pipeline" in options:
+                continue  # a large encoder would take as long as the baseline
             found = measure(name, *options)
             usage, _ = command_line(INPUTS[name], [*options, "--threads", "1"])
             cells = [
@@ -153,25 +163,19 @@ def engines_table(names: list[str], engines: list[list[str]]) -> None:
                 *map(ratio, (found["call"], found.get("pipe"), usage.ru_utime + usage.ru_stime)),
                 f"{found['networks']:.0%}" if found["networks"] else "",
                 f"{found['megabytes']:,.0f}",
-                f"{found['start']:.2f}",
+                f"{found['start']:.2f} ({found['plugin']:.3f})",
             ]
             print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def scaling() -> None:
-    """The bundled parser on the command line, by the clock: run this on an idle machine."""
-    print("\n| Documents | Processes | Seconds | Peak MB |\n" + "| --- " * 4 + "|")
-    short = (f"Keep route {i}, since people need it." for i in range(50_000))
-    many = list(islice(cycle(INPUTS["comments"]), 800))
-    for kind, texts, processes in (
-        ("sentences", list(islice(short, 5_000)), 1),
-        ("sentences", [f"Keep route {i}, since people need it." for i in range(50_000)], 1),
-        ("comments", many, 1),
-        ("comments", many, 2),
-    ):
-        usage, seconds = command_line(texts, ["--threads", "1", "--n-process", str(processes)])
-        row = f"| {len(texts):,} {kind} | {processes} | {seconds:.1f} | {megabytes(usage):,.0f} |"
-        print(row, flush=True)
+def runs_table(texts: list[str], runs: list[tuple[int, int]]) -> None:
+    """The bundled parser on the command line, for each number of documents and of processes."""
+    print("\n| Documents | Processes | Seconds | CPU seconds | Peak MB |\n" + "| --- " * 5 + "|")
+    for count, processes in runs:
+        options = ["--threads", "1", "--n-process", str(processes)]
+        usage, seconds = command_line(list(islice(cycle(texts), count)), options)
+        times = f"{seconds:.1f} | {usage.ru_utime + usage.ru_stime:.1f}"
+        print(f"| {count:,} | {processes} | {times} | {megabytes(usage):,.0f} |", flush=True)
 
 
 def main() -> None:
@@ -179,9 +183,8 @@ def main() -> None:
     parser.add_argument("--pipeline", action="append", default=[], help="also time this pipeline")
     parser.add_argument("--builder", action="append", help="default: discourse and density")
     parser.add_argument("--inputs", nargs="*", help="sentence, comments, essays, chapter, book")
-    parser.add_argument(
-        "--scaling", action="store_true", help="also time streams and two processes"
-    )
+    parser.add_argument("--stream", action="store_true", help="add 5,000 and 50,000 documents")
+    parser.add_argument("--processes", action="store_true", help="add one and two processes")
     parser.add_argument("--measure", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--baseline", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
@@ -195,11 +198,11 @@ def main() -> None:
     builders = [["--builder", name] for name in arguments.builder or ("discourse", "density")]
     engines = [[], *builders, *(["--pipeline", name] for name in arguments.pipeline)]
     engines_table(list(INPUTS) if arguments.inputs is None else arguments.inputs, engines)
-    if arguments.scaling:
-        scaling()
+    if arguments.stream:
+        runs_table([f"Keep route {i}." for i in range(50_000)], [(5_000, 1), (50_000, 1)])
+    if arguments.processes:
+        runs_table(INPUTS["comments"], [(1_000, 1), (1_000, 2)])
 
-
-INPUTS: dict[str, list[str]] = {}
 
 if __name__ == "__main__":
     main()

@@ -36,8 +36,8 @@ def decode(
 ) -> Decoded:
     """The best valid graph.
 
-    is_thesis: [types]. paragraphs: [n]. carried: how many of the first components are known theses from an
-    earlier block, which can only be targets.
+    is_thesis: [types]. paragraphs: [n]. carried: how many of the first components are known
+    theses from an earlier block, which can only be targets.
     """
     types, labels = _softmax(scores.types), _softmax(scores.labels)
     types[:carried] = is_thesis / max(is_thesis.sum(), 1)
