@@ -14,6 +14,7 @@ import resource
 import subprocess
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from itertools import cycle, islice
 from pathlib import Path
@@ -194,7 +195,9 @@ def main() -> None:
         found = measure_baseline(texts) if arguments.baseline else measure_engine(texts, *engine)
         print(json.dumps(found))
         return
-    INPUTS.update(make_inputs())
+    # In a child, because each later child's peak memory starts from this process's.
+    with ProcessPoolExecutor(1) as pool:
+        INPUTS.update(pool.submit(make_inputs).result())
     builders = [["--builder", name] for name in arguments.builder or ("discourse", "density")]
     engines = [[], *builders, *(["--pipeline", name] for name in arguments.pipeline)]
     engines_table(list(INPUTS) if arguments.inputs is None else arguments.inputs, engines)

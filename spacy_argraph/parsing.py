@@ -55,7 +55,7 @@ def parse(
     spans = words.covering(offsets)
     if given and scheme.finds_spans:
         tags = np.concatenate([_tag(passage, vectors, networks) for passage in passages])
-        spans = spans[:, :1] + [trimmed(tags[a:b]) for a, b in spans.tolist()]
+        spans = spans[:, :1] + np.array([trimmed(tags[a:b]) for a, b in spans.tolist()])
     is_thesis = np.array([name in roles.thesis for name in scheme.types])
 
     components: list[tuple[Any, ...]] = []
