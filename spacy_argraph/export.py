@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from spacy.language import Language
@@ -17,10 +18,25 @@ from . import encoder
 from .annotations import words_of
 from .errors import ArgraphError
 from .features import Passage
+from .nn.smoothing import smoothed
 from .pipes.trainable import TrainableParser
 from .runtime import FORMAT, MANIFEST, TOKENIZER
+from .windows import Windower
 
-_SAMPLE = "The bridge should stay open. It carries the only bus, and nobody can walk that far."
+# For each input of a network: an example, and the names of the axes that vary.
+Inputs = dict[str, tuple[np.ndarray, dict[int, str]]]
+
+# Traced for the export. It also shows which channels are large, which hardly depends on the text.
+_SAMPLE = """Should the old bridge stay open?
+
+The council has asked residents for their views, and it will vote on 12 March. In my opinion, the
+bridge should stay open, because it carries the only bus and nobody can walk that far.
+
+First of all, many people (about 40% of us) work on the other side. For example, my neighbour
+crosses it twice a day. However, critics say that repairs are "too expensive". That isn't true: a
+new road would cost far more!
+
+In conclusion, we must keep it."""
 
 
 def compile_pipeline(nlp: Language, *, int8: bool = True) -> None:
@@ -51,14 +67,17 @@ def _export(nlp: Language, pipe: TrainableParser, int8: bool) -> dict[str, bytes
     scheme, shim, width = pipe.scheme, layer.shims[0], layer.get_dim("nO")
     [passage] = Passage.split(words_of(nlp.make_doc(_SAMPLE)))
     block = passage.block(np.array([[0, 2], [3, 5], [6, 7]]))
+    window = next(Windower(shim.cfg["tokenizer"], layer.attrs["max_pieces"])(passage.words))
+    ids, pool, network = window.ids[None], window.pool[None], shim.module.cpu()
+    if int8:
+        network = smoothed(network, torch.from_numpy(ids), torch.from_numpy(pool))
     vectors = np.ones((passage.end, width), dtype=np.float32)
-    # For each network and input: an example, and the names of the axes that vary.
-    networks: dict[str, tuple[torch.nn.Module, dict[str, tuple[np.ndarray, dict[int, str]]]]] = {
+    networks: dict[str, tuple[torch.nn.Module, Inputs]] = {
         "encoder": (
-            shim.module,
+            network,
             {
-                "ids": (np.arange(5, 12)[None], {1: "pieces"}),
-                "pool": (np.ones((1, 5, 7), dtype=np.float32), {1: "words", 2: "pieces"}),
+                "ids": (ids, {1: "pieces"}),
+                "pool": (pool, {1: "words", 2: "pieces"}),
             },
         ),
         "linker": (
@@ -85,19 +104,23 @@ def _export(nlp: Language, pipe: TrainableParser, int8: bool) -> dict[str, bytes
         "max_pieces": layer.attrs["max_pieces"],
         "scheme": asdict(scheme),
     }
-    return {
+    files = {
         MANIFEST: json.dumps(manifest, indent=1).encode(),
         TOKENIZER: shim.cfg["tokenizer"].encode(),
-        **{f"{name}.onnx": _to_onnx(*network, int8) for name, network in networks.items()},
     }
+    with TemporaryDirectory() as folder:
+        for name, (module, inputs) in networks.items():
+            path = Path(folder) / f"{name}.onnx"
+            _trace(module, inputs, path)
+            if int8:
+                (_quantize if name == "encoder" else _store_in_float16)(path)
+            files[path.name] = path.read_bytes()
+    return files
 
 
-def _to_onnx(
-    module: torch.nn.Module, inputs: dict[str, tuple[np.ndarray, dict[int, str]]], int8: bool
-) -> bytes:
-    with TemporaryDirectory() as folder, warnings.catch_warnings():
+def _trace(module: torch.nn.Module, inputs: Inputs, path: Path) -> None:
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracer warns of every Python condition
-        path = Path(folder) / "network.onnx"
         torch.onnx.export(
             module.cpu().eval(),
             tuple(torch.from_numpy(example) for example, _ in inputs.values()),
@@ -107,13 +130,26 @@ def _to_onnx(
             opset_version=17,
             dynamo=False,
         )
-        if int8:
-            logging.disable(logging.WARNING)  # advice meant for whoever calls the quantiser
-            try:
-                # 7-bit weights, because 8 can overflow on a CPU without VNNI.
-                quantize_dynamic(
-                    path, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
-                )
-            finally:
-                logging.disable(logging.NOTSET)
-        return path.read_bytes()
+
+
+def _quantize(path: Path) -> None:
+    logging.disable(logging.WARNING)  # advice meant for whoever calls the quantiser
+    try:
+        # 7-bit weights, because 8 can overflow on a CPU without VNNI.
+        quantize_dynamic(
+            path, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+        )
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _store_in_float16(path: Path) -> None:
+    """The heads take little time and lose accuracy in int8, so they only get smaller on disk."""
+    model = onnx.load(path)
+    for weights in model.graph.initializer:
+        if weights.data_type == onnx.TensorProto.FLOAT:
+            name, half = weights.name, onnx.numpy_helper.to_array(weights).astype(np.float16)
+            weights.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
+            cast = onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, cast)
+    onnx.save(model, path)

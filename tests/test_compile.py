@@ -1,9 +1,11 @@
 import pytest
 import spacy
+import torch
 from support import CNN, shape
 
 from spacy_argraph import ArgraphError, to_doc
 from spacy_argraph.export import compile_pipeline
+from spacy_argraph.nn.smoothing import smoothed
 
 
 def scores(graph):
@@ -24,7 +26,7 @@ def test_int8_is_smaller_and_gives_the_same_graph(trained, compiled, gold):
     def size(folder):
         return sum(file.stat().st_size for file in (folder / "argument_graph").iterdir())
 
-    assert size(compiled) < size(trained.path) / 2
+    assert size(compiled) < size(trained.path) * 0.6
     original, small = (spacy.load(path)(gold[0].text) for path in (trained.path, compiled))
     assert shape(small._.argument_graph) == shape(original._.argument_graph)
 
@@ -39,3 +41,12 @@ def test_only_the_projects_encoder_compiles(gold):
     nlp.initialize(lambda: [spacy.training.Example(nlp.make_doc(doc.text), doc)])
     with pytest.raises(ArgraphError, match=r"spacy_argraph\.Encoder\.v1"):
         compile_pipeline(nlp)
+
+
+def test_smoothing_shrinks_outliers_and_keeps_the_function():
+    torch.manual_seed(0)
+    network, inputs = torch.nn.Sequential(torch.nn.Linear(200, 4)), torch.randn(30, 200)
+    inputs[:, 7] *= 100
+    smooth = smoothed(network, inputs)
+    assert torch.allclose(smooth(inputs), network(inputs), atol=1e-4)
+    assert (inputs * smooth[0].shrink).abs().max() < inputs.abs().max() / 10
