@@ -20,7 +20,8 @@ vars:
   gpu: -1
   # A trained pipeline whose weights are the start.
   start_from: ""
-  # More options for `spacy train`, such as "--vars.epochs 20".
+  # More settings of the config, such as "vars.epochs=20 vars.batch_size=4".
+  # For the builders command: "gold-major-claim=true" or "pipeline=NAME".
   overrides: ""
   all: >-
     corpus='${vars.corpus}'

@@ -43,6 +43,11 @@ class Run:
     settings: dict[str, str] = field(default_factory=dict)
 
     @property
+    def options(self) -> list[str]:
+        """`overrides` has no dashes, because spaCy would take its value for another option."""
+        return [f"--{word}" for word in shlex.split(self.overrides)]
+
+    @property
     def name(self) -> str:
         return f"{Path(self.config).stem}-{self.data.name}{self.variant}"
 
@@ -94,7 +99,7 @@ def train(run: Run) -> None:
         **run.settings,
     }
     options = [part for key, value in settings.items() if value for part in (f"--{key}", value)]
-    options += ["--output", str(run.model.parent), "--gpu-id", run.gpu, *shlex.split(run.overrides)]
+    options += ["--output", str(run.model.parent), "--gpu-id", run.gpu, *run.options]
     if run.start_from and Path(run.start_from).resolve().parent == run.model.parent.resolve():
         raise ArgraphError(f"Training would replace {run.start_from}: start from a copy of it.")
     _python("spacy", "train", str(config), *options)
@@ -168,7 +173,7 @@ def builders(run: Run) -> None:
         "benchmarks/builders_table.py",
         "--corpora",
         str(folder),
-        *shlex.split(run.overrides),
+        *run.options,
     ]
     subprocess.run([sys.executable, *command], check=True)
 

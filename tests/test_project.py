@@ -38,7 +38,7 @@ def follow(page, folder, replace=()):
 
 
 def test_correct_predictions_and_retrain(tiny_encoder, tmp_path):
-    quick = f"--vars.encoder {tiny_encoder} --vars.overrides '--vars.frozen_layers 0'"
+    quick = f"--vars.encoder {tiny_encoder} --vars.overrides vars.frozen_layers=0"
     follow(
         "retrain.md", tmp_path, [("--vars.corpus corrected", f"--vars.corpus corrected {quick}")]
     )

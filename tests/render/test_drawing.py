@@ -72,7 +72,9 @@ def test_untyped_links_get_a_note_and_no_flags():
     assert drawn(chain(3, "link"), "ag-flag") == drawn(chain(3), "ag-note") == []
 
 
-@pytest.mark.parametrize(("text", "note"), [(" \n", "Empty text"), ("Open at nine.", "No argument")])
+@pytest.mark.parametrize(
+    ("text", "note"), [(" \n", "Empty text"), ("Open at nine.", "No argument")]
+)
 def test_an_empty_graph_says_why(text, note):
     assert note in drawn(ArgumentGraph(text), "ag-note")[0]
 
