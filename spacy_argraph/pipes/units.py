@@ -7,8 +7,9 @@ import numpy as np
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, Span, Token
 
+from ..annotations import words_of
 from ..builders.discourse import Unit
-from ..layout import PARAGRAPH, Words, paragraph_starts
+from ..layout import PARAGRAPH, paragraph_starts
 
 
 def sentences(doc: Doc) -> list[Span]:
@@ -16,9 +17,7 @@ def sentences(doc: Doc) -> list[Span]:
 
     They hold no list marker and no white space at their edges. Punctuation alone is no sentence.
     """
-    starts = np.array([token.idx for token in doc], dtype=np.int64)
-    ends = starts + np.array([len(token) for token in doc], dtype=np.int64)
-    found = Words.find(doc.text, starts, ends)
+    found = words_of(doc)
     words = [doc[i] for i in found.tokens.tolist()]
     if doc.has_annotation("SENT_START"):
         firsts = np.searchsorted(found.tokens, [sentence.start for sentence in doc.sents]).tolist()
