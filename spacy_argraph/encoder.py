@@ -24,14 +24,16 @@ _MIN_FILL = 0.85  # of a batch's longest window: shorter ones would be too much 
 _windower = lru_cache(maxsize=4)(Windower)
 
 
-def build_encoder(name: str, max_pieces: int) -> Model[list[Doc], list[Floats2d]]:
+def build_encoder(
+    name: str, max_pieces: int, dropped_layers: int
+) -> Model[list[Doc], list[Floats2d]]:
     return Model(
         NAME,
         _forward,
         init=_initialize,
         dims={"nO": None},
         shims=[ModuleShim(_rebuild)],
-        attrs={"name": name, "max_pieces": max_pieces},
+        attrs={"name": name, "max_pieces": max_pieces, "dropped_layers": dropped_layers},
     )
 
 
@@ -42,7 +44,7 @@ def _rebuild(cfg: dict[str, Any]) -> WordEncoder:
 def _initialize(model: Any, X: Any = None, Y: Any = None) -> None:
     shim = model.shims[0]
     if shim.module is None:
-        transformer, cfg = huggingface.download(model.attrs["name"])
+        transformer, cfg = huggingface.download(model.attrs["name"], model.attrs["dropped_layers"])
         if not 8 <= model.attrs["max_pieces"] <= transformer.config.max_position_embeddings:
             raise ArgraphError(
                 "'max_pieces' must be from 8 to the encoder's "

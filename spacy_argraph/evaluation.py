@@ -1,6 +1,7 @@
 """Running any engine over gold graphs, and summing up how it did."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 from statistics import quantiles
@@ -18,20 +19,19 @@ from .tree_metrics import tree_metrics
 
 def predict_raw(nlp: Language, gold: Sequence[ArgumentGraph]) -> list[ArgumentGraph]:
     """The pipeline's graphs for the gold texts."""
-    _engine(nlp).given_spans = None
-    docs = zip(nlp.pipe(graph.text for graph in gold), gold, strict=True)
-    return [replace(detached(doc._.argument_graph), id=graph.id) for doc, graph in docs]
+    with _engine(nlp, given_spans=None):
+        docs = zip(nlp.pipe(graph.text for graph in gold), gold, strict=True)
+        return [replace(detached(doc._.argument_graph), id=graph.id) for doc, graph in docs]
 
 
 def predict_given(nlp: Language, gold: Sequence[ArgumentGraph]) -> list[ArgumentGraph]:
     """The pipeline's graphs over the gold components."""
-    engine = _engine(nlp)
-    engine.given_spans = COMPONENTS
     docs = (to_doc(nlp, graph) for graph in gold)
-    if isinstance(engine, Parser):
-        prepared = nlp.pipe(docs, disable=[engine.name])  # type: ignore[attr-defined]
-        return [engine.on_gold_spans(*pair) for pair in zip(prepared, gold, strict=True)]
-    return [replace(detached(doc._.argument_graph), meta={}) for doc in nlp.pipe(docs)]
+    with _engine(nlp, given_spans=COMPONENTS) as engine:
+        if isinstance(engine, Parser):
+            prepared = nlp.pipe(docs, disable=[engine.name])  # type: ignore[attr-defined]
+            return [engine.on_gold_spans(*pair) for pair in zip(prepared, gold, strict=True)]
+        return [replace(detached(doc._.argument_graph), meta={}) for doc in nlp.pipe(docs)]
 
 
 def has_gold_spans(gold: Sequence[ArgumentGraph], predicted: Sequence[ArgumentGraph]) -> bool:
@@ -74,8 +74,15 @@ def _intervals(
     }
 
 
-def _engine(nlp: Language) -> Any:
-    for name, pipe in reversed(nlp.pipeline):
-        if nlp.get_pipe_meta(name).factory == "argument_graph":
-            return pipe
-    raise ArgraphError("This pipeline has no argument_graph pipe.")
+@contextmanager
+def _engine(nlp: Language, *, given_spans: str | None) -> Iterator[Any]:
+    """The last argument_graph pipe, with that setting until the block ends."""
+    names = [n for n in nlp.pipe_names if nlp.get_pipe_meta(n).factory == "argument_graph"]
+    if not names:
+        raise ArgraphError("This pipeline has no argument_graph pipe.")
+    engine: Any = nlp.get_pipe(names[-1])
+    before, engine.given_spans = engine.given_spans, given_spans
+    try:
+        yield engine
+    finally:
+        engine.given_spans = before

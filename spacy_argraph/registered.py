@@ -26,6 +26,7 @@ def autoam(
     dropout: float = 0.2,
     frozen_layers: int = 0,
     mixed_precision: bool = True,
+    relation_weight: float = 1.0,
 ) -> Model:
     with needs_extra("train", "AutoAM"):
         from .architectures import ParserModel, Settings
@@ -39,7 +40,13 @@ def autoam(
         mixed_precision=mixed_precision,
     )
     return ParserModel(
-        "autoam", tok2vec, settings, hidden=hidden, attention=attention, distance=distance
+        "autoam",
+        tok2vec,
+        settings,
+        hidden=hidden,
+        attention=attention,
+        distance=distance,
+        relation_weight=relation_weight,
     )
 
 
@@ -69,10 +76,12 @@ def graph_parser(
 
 
 @registry.architectures("spacy_argraph.Encoder.v1")
-def encoder(name: str, max_pieces: int = 256) -> Model[list[Doc], list[Floats2d]]:
+def encoder(
+    name: str, max_pieces: int = 256, dropped_layers: int = 0
+) -> Model[list[Doc], list[Floats2d]]:
     with needs_extra("train", "A trainable encoder"):
         from .encoder import build_encoder
-    return build_encoder(name, max_pieces)
+    return build_encoder(name, max_pieces, dropped_layers)
 
 
 @registry.scorers("spacy_argraph.scorer.v1")

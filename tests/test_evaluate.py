@@ -3,6 +3,7 @@ import json
 import pytest
 
 from spacy_argraph.cli import main
+from spacy_argraph.evaluation import predict_given, predict_raw
 from spacy_argraph.formats import write_graphs
 
 
@@ -48,3 +49,10 @@ def test_a_missing_prediction_is_named(evaluate, gold, gold_file, tmp_path):
     assert repr(gold[0].id) in evaluate(
         gold_file, "--predictions", tmp_path / "some.jsonl", status=1
     )
+
+
+@pytest.mark.parametrize(("predict", "setting"), [(predict_given, None), (predict_raw, "mine")])
+def test_predicting_leaves_the_pipeline_as_it_was(make_nlp, gold, predict, setting):
+    nlp = make_nlp(given_spans=setting)
+    assert [graph.text for graph in predict(nlp, gold[:1])] == [gold[0].text]
+    assert nlp.get_pipe("argument_graph").given_spans == setting

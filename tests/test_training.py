@@ -63,6 +63,8 @@ def test_spacy_evaluate_and_debug_config(trained, gold_file, tmp_path):
 @pytest.mark.parametrize("name", ["autoam-small", "autoam-base", "base", "bundled"])
 def test_every_config_trains(name, gold, gold_file, tiny_encoder, tmp_path):
     settings = overrides(gold_file, tiny_encoder, epochs=1)
+    if name == "base":
+        settings |= {"vars.dropped_layers": 1, "vars.frozen_layers": 0}
     train(ROOT / "configs" / f"{name}.cfg", tmp_path, overrides=settings)
     nlp = spacy.load(tmp_path / "model-best")
     assert nlp.meta["performance"]["gold_type_f"] > 0
@@ -125,10 +127,12 @@ def test_a_listener_trains_a_shared_transformer(gold, tiny_encoder, tmp_path):
     assert max(len(s.text) for s in PieceSpans(64)([doc])[0]) <= 64
 
 
-@pytest.mark.parametrize("distance", [True, False])
-def test_autoam_is_the_papers_network(distance):
+@pytest.mark.parametrize(("distance", "weight"), [(True, 1), (False, 1), (True, 8)])
+def test_autoam_is_the_papers_network(distance, weight):
     torch.manual_seed(0)
-    net = AutoAM(8, 3, 2, hidden=5, dropout=0, attention=True, distance=distance)
+    net = AutoAM(
+        8, 3, 2, hidden=5, dropout=0, attention=True, distance=distance, relation_weight=weight
+    )
     spans = torch.randn(4, 8)
     scores = net(spans, torch.eye(4)[None], None, None)
     attended = net.attention(spans)
@@ -146,7 +150,7 @@ def test_autoam_is_the_papers_network(distance):
     labels, types = torch.full((4, 4), -1), torch.tensor([0, 1, 2, 2])
     labels[1, 0], labels[3, 1] = 0, 1
     entropy = torch.nn.functional.cross_entropy
-    paper = entropy(net.types(spans), types) + entropy(
+    paper = entropy(net.types(spans), types) + weight * entropy(
         net.relations(net.pair(torch.stack(rows)).tanh()),
         torch.stack([labels[p] + 1 for p in pairs]),
     )
@@ -175,6 +179,19 @@ def test_frozen_layers_are_computed_once_with_the_same_result(tiny_encoder):
     for _ in range(3):
         assert torch.allclose(model(**inputs).last_hidden_state[ids > 0], expected, atol=1e-5)
     assert len(calls) == 1
+
+
+def test_dropped_layers_stay_out_of_the_saved_pipeline(gold, tiny_encoder, tmp_path):
+    layer = {"@architectures": "spacy_argraph.Encoder.v1", "name": str(tiny_encoder)}
+    fit(nlp := blank(tok2vec=layer | {"dropped_layers": 1}), gold[:1], 0)
+    nlp.to_disk(tmp_path)
+    model = spacy.load(tmp_path).get_pipe("argument_graph").model
+    ids = torch.tensor([[2, 9, 8, 3]])
+    kept = model.layers[0].shims[0].module.transformer.eval()(ids).last_hidden_state
+    whole = huggingface.download(str(tiny_encoder))[0].eval()(ids, output_hidden_states=True)
+    assert torch.allclose(kept, whole.hidden_states[1])
+    with pytest.raises(ArgraphError, match="'dropped_layers' must be below the encoder's 2"):
+        fit(blank(tok2vec=layer | {"dropped_layers": 2}), gold[:1], 0)
 
 
 def test_mixed_precision_trains_and_hands_on_float32(gold, tiny_encoder, monkeypatch):

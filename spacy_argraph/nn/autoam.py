@@ -17,8 +17,10 @@ class AutoAM(nn.Module):
         dropout: float,
         attention: bool,
         distance: bool,
+        relation_weight: float,
     ) -> None:
         super().__init__()
+        self.relation_weight = relation_weight
         self.dropout = nn.Dropout(dropout)
         self.types = nn.Sequential(nn.Linear(width, hidden), nn.Tanh(), nn.Linear(hidden, types))
         self.attention = ArguAtten(width) if attention else None
@@ -49,9 +51,10 @@ class AutoAM(nn.Module):
     def loss(
         self, scores: tuple[Tensor, ...], types: Tensor, labels: Tensor, **sizes: float
     ) -> Tensor:
-        """Mean cross-entropy of components plus mean cross-entropy of ordered pairs."""
+        """Mean cross-entropy of components plus the weighted mean of ordered pairs."""
         pairs = independent_link_loss(scores[1], labels) + label_loss(scores[2], labels)
-        return type_loss(scores[0], types) / sizes["components"] + pairs / sizes["pairs"]
+        components = type_loss(scores[0], types) / sizes["components"]
+        return components + self.relation_weight * pairs / sizes["pairs"]
 
     def relation_parameters(self) -> list[nn.Parameter]:
         """Those that learn at the relation head's rate."""

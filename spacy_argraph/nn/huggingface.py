@@ -12,9 +12,16 @@ from ..errors import ArgraphError
 _CACHE_BYTES = 2 * 1024**3
 
 
-def download(name: str) -> tuple[PreTrainedModel, dict[str, Any]]:
+def download(name: str, dropped_layers: int = 0) -> tuple[PreTrainedModel, dict[str, Any]]:
     """A pretrained model from the hub or a folder, and all that `rebuild` needs to work offline."""
     config = AutoConfig.from_pretrained(name)
+    if not 0 <= dropped_layers < config.num_hidden_layers:
+        raise ArgraphError(
+            f"'dropped_layers' must be below the encoder's {config.num_hidden_layers} layers."
+        )
+    config.num_hidden_layers -= dropped_layers
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[: config.num_hidden_layers]
     if hasattr(config, "attention_probs_dropout_prob"):
         config.attention_probs_dropout_prob = 0.0  # it rules out the fast attention kernel on CPUs
     model = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
