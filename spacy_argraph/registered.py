@@ -112,6 +112,13 @@ def calibrate(path: Path | None, choose_threshold: bool = True) -> Callable:
     return partial(calibrate_pipeline, path=cast(Path, path), choose_threshold=choose_threshold)
 
 
+@registry.callbacks("spacy_argraph.threshold.v1")
+def threshold(path: Path | None, every: int) -> Callable:
+    from .training import update_threshold
+
+    return partial(update_threshold, path=cast(Path, path), every=every)
+
+
 @registry.callbacks("spacy_argraph.early_stopping.v1")
 def early_stopping(score: str, min_epochs: int, patience: int) -> Callable:
     from .training import EarlyStopping

@@ -32,6 +32,16 @@ def calibrate_pipeline(nlp: Language, path: Path, choose_threshold: bool) -> Lan
     return nlp
 
 
+def update_threshold(nlp: Language, progress: dict[str, Any], path: Path, every: int) -> None:
+    """Choose the threshold ahead of each evaluation, which comes before `calibrate_pipeline`.
+
+    Otherwise a checkpoint would be judged at the threshold of the one before it.
+    """
+    parsers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, TrainableParser)]
+    if progress["step"] % every == 0 and not all(pipe.scheme.single_target for pipe in parsers):
+        calibrate_pipeline(nlp, path, choose_threshold=True)
+
+
 @dataclass
 class EarlyStopping:
     """Ends `spacy train` after `min_epochs`, once `patience` epochs bring no better dev score."""

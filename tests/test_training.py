@@ -71,6 +71,20 @@ def test_every_config_trains(name, gold, gold_file, tiny_encoder, tmp_path):
     assert nlp(gold[0].text)._.argument_graph is not None
 
 
+def test_a_checkpoint_is_judged_at_its_own_threshold(gold_file, tiny_encoder, tmp_path):
+    # The rates are almost zero by the last update, which follows the choice.
+    settings = overrides(gold_file, tiny_encoder, epochs=6, encoder_rate=0.003)
+    settings |= {
+        "training.eval_frequency.epochs": 6,
+        "components.argument_graph.model.structure": "dag",
+    }
+    train(ROOT / "configs/small.cfg", tmp_path, overrides=settings)
+    nlp = spacy.load(tmp_path / "model-last")
+    scores = nlp.evaluate(spacy.training.Corpus(gold_file)(nlp))
+    assert nlp.meta["performance"]["gold_link_f"] == pytest.approx(scores["gold_link_f"])
+    assert scores["gold_link_f"] > 0.2
+
+
 def test_the_papers_schedule_runs_its_minimum_and_then_stops(
     gold_file, tiny_encoder, tmp_path, capsys
 ):
