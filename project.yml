@@ -4,9 +4,9 @@ description: >
   Set a variable with `spacy project run all . --vars.corpus cdcp`.
 
 vars:
-  # open, cdcp, cdcp-merged, abstrct, microtexts-en, microtexts-de, essays, essays-no-stances,
-  # or the path of your own annotations. The essays are for research only, and AbstRCT and the
-  # microtexts for non-commercial use only.
+  # open, open-essays, open-comments, cdcp, cdcp-merged, abstrct, microtexts-en, microtexts-de,
+  # essays, essays-no-stances, or the path of your own annotations. The essays are for research
+  # only, and AbstRCT and the microtexts for non-commercial use only.
   corpus: "open"
   # A name in configs/, or the path of a .cfg file.
   config: "small"

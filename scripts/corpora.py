@@ -159,9 +159,10 @@ def _abstrct(folder: Path) -> Splits:
     return {p: list(map(merged, read_graphs(folder / p))) for p in ("train", "dev", "test")}
 
 
-def _open(folder: Path) -> Splits:
+def _open(folder: str, genre: str = "") -> Splits:
     """Dev is the texts whose id ends in 0. Its tests are the public corpora, so it has none."""
-    graphs = list(read_graphs(folder, "markup"))
+    texts = read_graphs(ROOT / "corpus" / folder, "markup")
+    graphs = [graph for graph in texts if genre in graph.meta["genre"]]
     dev = [graph for graph in graphs if str(graph.id).endswith("0")]
     return {"train": [graph for graph in graphs if not str(graph.id).endswith("0")], "dev": dev}
 
@@ -179,7 +180,9 @@ def _own(path: Path) -> Splits:
     return {name: graphs for name, graphs in splits.items() if graphs}
 
 
-# Each corpus's source, its reader, and how many documents that has to find.
+# The project's own corpora: the folder of each, and a word that its texts' genres must contain.
+OPEN = {"open": ("texts", ""), "open-essays": ("texts", "essay"), "open-comments": ("comments", "")}
+# Each public corpus's source, its reader, and how many documents that has to find.
 CORPORA: dict[str, tuple[str, Callable[[Path], Splits], int]] = {
     "essays": ("essays", _essays, 402),
     "essays-no-stances": ("essays", partial(_essays, stances=False), 402),
@@ -192,12 +195,12 @@ CORPORA: dict[str, tuple[str, Callable[[Path], Splits], int]] = {
 
 
 def load(corpus: str, local: str = "") -> Splits:
-    """The splits of `open`, of one of `CORPORA`, or of the user's own file or folder."""
-    if corpus == "open":
-        return _open(ROOT / "corpus" / "texts")
+    """The splits of one of `OPEN` or `CORPORA`, or of the user's own file or folder."""
+    if corpus in OPEN:
+        return _open(*OPEN[corpus])
     if corpus not in CORPORA:
         if not Path(corpus).exists():
-            raise ArgraphError(f"{corpus!r} is no path, nor one of open, {', '.join(CORPORA)}.")
+            raise ArgraphError(f"{corpus!r} is no path, nor one of {', '.join(OPEN | CORPORA)}.")
         return _own(Path(corpus))
     source, read, expected = CORPORA[corpus]
     folder = fetch(source, local)

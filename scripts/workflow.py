@@ -22,7 +22,7 @@ ABLATIONS = {
     "without ArguAtten": "attention",
     "without the distance vector": "distance",
 }
-# The open corpus has over five times as many texts as the configs' schedules are made for.
+# The open corpora have several times as many texts as the configs' schedules are made for.
 OPEN_SCHEDULE = {"vars.epochs": "2", "vars.batch_size": "4"}
 
 
@@ -93,7 +93,7 @@ def train(run: Run) -> None:
         "system.seed": run.seed,
         **(
             OPEN_SCHEDULE
-            if run.corpus == "open" and has_epochs and config.stem != "bundled"
+            if run.corpus in corpora.OPEN and has_epochs and config.stem != "bundled"
             else {}
         ),
         **run.settings,

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from itertools import combinations
 
-import corpora
 import pytest
+from corpora import load
 from support import ROOT
 
 from spacy_argraph import ArgumentGraph
@@ -15,7 +15,12 @@ from spacy_argraph.scheme import Scheme
 
 @pytest.fixture(scope="module")
 def graphs():
-    return [graph for part in corpora.load("open").values() for graph in part]
+    return [graph for part in load("open").values() for graph in part]
+
+
+@pytest.fixture(scope="module")
+def comments():
+    return [graph for part in load("open-comments").values() for graph in part]
 
 
 def near_duplicates(graphs):
@@ -42,8 +47,22 @@ def test_every_text_can_be_trained_on(graphs):
     assert Scheme.learn(graphs).structure == "tree"
 
 
-def test_no_near_duplicates(graphs):
-    assert near_duplicates(graphs) == []
+def test_the_comments_are_typed_propositions_with_sparse_links(comments):
+    scheme = Scheme.learn(comments)
+    assert len({graph.id for graph in comments}) == len(comments) >= 2000
+    assert set(scheme.types) == {"fact", "policy", "reference", "testimony", "value"}
+    assert (set(scheme.labels), scheme.structure) == ({"evidence", "reason"}, "dag")
+
+
+def test_the_essays_keep_the_whole_corpus_splits():
+    essays, whole = load("open-essays"), load("open")
+    for part, graphs in essays.items():
+        assert {graph.id for graph in graphs} < {graph.id for graph in whole[part]}
+    assert sum(map(len, essays.values())) >= 600
+
+
+def test_no_near_duplicates(graphs, comments):
+    assert near_duplicates(graphs + comments) == []
     copy = ArgumentGraph("Well then. " + graphs[0].text.upper(), id="copy")
     assert near_duplicates([*graphs[:20], copy]) == [(graphs[0].id, "copy")]
 

@@ -1,4 +1,7 @@
-"""The open corpus's inline markup: `=== id | genre`, then text with `[2 +1|components]`."""
+"""The open corpus's inline markup: `=== id | genre`, then text with `[2 +1|components]`.
+
+A component's type follows from its place in the tree, unless it is named: `[2 fact reason:1|text]`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +15,13 @@ from .text import read_text
 from .units import trim
 
 _HEADER = re.compile(r"=== (\S+) \| (\S.*)")
-_MARK = re.compile(r"\[(\d{1,9}) (?:M|([+-])(\d{1,9}))\|([^\[\]\n]*)\]|[\[\]]")
+_MARK = re.compile(
+    r"\[(?P<number>\d{1,9}) "
+    r"(?P<role>M|[+-]\d{1,9}|(?P<type>[^\W\d]\w+)(?: \w+:\d{1,9})*)"
+    r"\|(?P<text>[^\[\]\n]*)\]|[\[\]]"
+)
+_LINK = re.compile(r"(?:([+-])| (\w+):)(\d+)")
+_SIGNS = {"+": "support", "-": "attack"}
 
 
 def read(file: File, options: Options) -> Iterator[ArgumentGraph]:
@@ -40,31 +49,36 @@ def _parse(body: str, name: str, genre: str, file: File, first_line: int) -> Arg
         return ArgraphError(f"{file}, line {line} (document {name!r}): {message}")
 
     marks = list(_MARK.finditer(body))
-    for number, mark in enumerate(marks, 1):
-        if not (mark[1] and mark[4].strip()):
+    links = []
+    targets: dict[int, list[int]] = {}
+    for i, mark in enumerate(marks):
+        if not (mark["number"] and mark["text"].strip()):
             raise error(
-                mark, "A bracket must be part of '[n M|text]', '[n +k|text]' or '[n -k|text]'."
+                mark,
+                "A bracket must be part of '[n M|text]', '[n +k|text]', '[n -k|text]' "
+                "or '[n type label:k|text]'.",
             )
-        if int(mark[1]) != number:
-            raise error(mark, f"Component {number} is numbered {mark[1]}.")
-    parents = {i: int(mark[3]) - 1 for i, mark in enumerate(marks) if mark[2]}
-    for i, parent in parents.items():
-        if not 0 <= parent < len(marks):
-            raise error(marks[i], f"Component {i + 1} links to {parent + 1}, which is missing.")
+        if int(mark["number"]) != i + 1:
+            raise error(mark, f"Component {i + 1} is numbered {mark['number']}.")
+        for sign, label, number in _LINK.findall(mark["role"]):
+            links.append((i, int(number) - 1, label or _SIGNS[sign]))
+            targets.setdefault(i, []).append(int(number) - 1)
+    for i, k, _ in links:
+        if not 0 <= k < len(marks):
+            raise error(marks[i], f"Component {i + 1} links to {k + 1}, which is missing.")
     try:
-        TopologicalSorter({i: [parent] for i, parent in parents.items()}).prepare()
+        TopologicalSorter(targets).prepare()
     except CycleError as cycle:
         first = min(cycle.args[1])
         raise error(marks[first], f"The links from component {first + 1} form a cycle.") from None
 
-    text = _MARK.sub(r"\4", body)
+    text = _MARK.sub(r"\g<text>", body)
     components, removed = [], 0
     for i, mark in enumerate(marks):
         start = mark.start() - removed
-        removed += len(mark[0]) - len(mark[4])
-        label = (
-            "MajorClaim" if i not in parents else "Premise" if parents[i] in parents else "Claim"
+        removed += len(mark[0]) - len(mark["text"])
+        label = mark["type"] or (
+            "MajorClaim" if i not in targets else "Premise" if targets[i][0] in targets else "Claim"
         )
-        components.append((*trim(text, start, start + len(mark[4])), label))
-    links = [(i, k, "support" if marks[i][2] == "+" else "attack") for i, k in parents.items()]
+        components.append((*trim(text, start, start + len(mark["text"])), label))
     return ArgumentGraph.build(text, components, links, id=name, meta={"genre": genre})

@@ -165,9 +165,21 @@ def test_markup(tmp_path, newline):
     assert (second.text, second.components) == ("Hi.", ())
 
 
+def test_markup_with_named_types_and_labels(tmp_path):
+    content = "=== a | x\n[1 policy|A.] [2 value reason:1|B.] [3 fact reason:1 evidence:2|C.]"
+    assert outline(read_one(tmp_path / "m.txt", content)) == (
+        [("A.", "policy"), ("B.", "value"), ("C.", "fact")],
+        [("B.", "reason", "A."), ("C.", "reason", "A."), ("C.", "evidence", "B.")],
+    )
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
+        ("[2 m|b]", "bracket"),
+        ("[2 fact reason|b]", "bracket"),
+        ("[2 fact reason:1 reason:3|b]", "missing"),
+        ("[2 fact reason:1 reason:3|b] [3 +2|c]", "cycle"),
         ("[2 +1|b [3 +1|c]]", "bracket"),
         ("[2 1|b]", "bracket"),
         ("[3 +1|b]", "numbered 3"),
