@@ -14,10 +14,13 @@ from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 from torch import Tensor, nn
 
 from .decoding import Scores
+from .encoder import side_layer_of
+from .errors import ArgraphError
 from .features import Block, Floats32
 from .lessons import Lesson
 from .nn import huggingface
 from .nn.autoam import AutoAM
+from .nn.committee import Committee
 from .nn.graph_parser import GraphParser
 from .nn.tagger import Tagger
 from .scheme import Scheme
@@ -62,10 +65,19 @@ class ParserModel(Model):
     def heads(self) -> Any:
         return self.shims[0].module  # type: ignore[attr-defined]
 
+    @property
+    def linkers(self) -> list[Any]:
+        """The link network on the encoder's top layer, then the one on its side layer."""
+        return [network for name, network in self.heads.items() if name != "tagger"]
+
     def create_heads(self, docs: list[Doc], scheme: Scheme) -> None:
         self.layers[0].initialize(X=docs)
+        side = side_layer_of(self.layers[0])
+        if 0 < side < self.settings.frozen_layers:  # only the last frozen layer's output is cached
+            raise ArgraphError("'side_layer' cannot be below 'frozen_layers'.")
         shape = {
-            "width": int(self.predict(docs)[0].shape[1]),
+            "side": bool(side),
+            "width": int(self.predict(docs)[0].shape[1]) // (2 if side else 1),
             "types": len(scheme.types),
             "labels": len(scheme.labels),
             "single_target": scheme.single_target,
@@ -75,12 +87,12 @@ class ParserModel(Model):
 
     def copy_weights(self, other: "ParserModel", rows: Sequence[dict[int, int]]) -> None:
         """Start from another model. `rows` maps this one's types and labels to the other's."""
-        ours, theirs = self.heads["linker"].output_layers(), other.heads["linker"].output_layers()
-        with torch.no_grad():
-            for new, old, shared, skip in zip(ours, theirs, rows, (0, 1), strict=True):
+        for ours, theirs in zip(self.linkers, other.linkers, strict=False):
+            layers = zip(ours.output_layers(), theirs.output_layers(), rows, (0, 1), strict=True)
+            for new, old, shared, skip in layers:
                 pairs = {0: 0} | {i + 1: j + 1 for i, j in shared.items()} if skip else shared
                 for i, j in pairs.items():
-                    new.weight[i], new.bias[i] = old.weight[j], old.bias[j]
+                    new.weight.data[i], new.bias.data[i] = old.weight.data[j], old.bias.data[j]
                 old.weight, old.bias = new.weight, new.bias
         self.heads.load_state_dict(other.heads.state_dict(), strict=False)
 
@@ -90,7 +102,7 @@ class ParserModel(Model):
 
     def link(self, vectors: Floats32, block: Block) -> Scores:
         with torch.no_grad():
-            scores = self.heads["linker"].eval()(*self._tensors(vectors, *block[1:]))
+            scores = Committee(self.linkers).eval()(*self._tensors(vectors, *block[1:]))
         return Scores(*(tensor.cpu().numpy() for tensor in scores))
 
     def learn(self, docs: list[Doc], lessons: list[Lesson], scheme: Scheme) -> float:
@@ -138,13 +150,14 @@ class ParserModel(Model):
             value, gradient = loss_and_gradient(scores.detach().cpu().numpy(), spans)
             carrier = (scores * self._tensors(gradient)[0]).sum()  # has exactly that gradient
             loss = loss + (carrier - carrier.detach() + value) / scheme.components
-        linker = self.heads["linker"]
+        committee = Committee(self.linkers)
         for block, types, labels in lesson.blocks:
-            scores = linker(vectors[block.words], *self._tensors(*block[1:]))
+            answers = committee.answers(vectors[block.words], *self._tensors(*block[1:]))
             gold = self._tensors(types, labels)
-            loss = loss + linker.loss(
-                scores, *gold, components=scheme.components, pairs=scheme.pairs
-            )
+            for linker, scores in zip(self.linkers, answers, strict=True):
+                loss = loss + linker.loss(
+                    scores, *gold, components=scheme.components, pairs=scheme.pairs
+                )
         return loss
 
     def _start_training(self) -> torch.optim.Optimizer:
@@ -156,7 +169,7 @@ class ParserModel(Model):
             mixed_precision=self.settings.mixed_precision
             and huggingface.has_native_bfloat16(self._device),
         )
-        relation = self.heads["linker"].relation_parameters()
+        relation = [p for linker in self.linkers for p in linker.relation_parameters()]
         component = [p for p in self.heads.parameters() if p not in set(relation)]
         groups: list[dict[str, Any]] = [
             {"params": [p for p in encoders.parameters() if p.requires_grad], "rate": None},
@@ -183,12 +196,12 @@ def _build_heads(
     name: str, settings: Settings, options: dict[str, Any], shape: dict[str, Any]
 ) -> nn.ModuleDict:
     sizes = shape["width"], shape["types"], shape["labels"]
-    if name == "autoam":
-        linker: nn.Module = AutoAM(*sizes, dropout=settings.dropout, **options)
-    else:
-        single_target = shape["single_target"]
-        linker = GraphParser(
-            *sizes, dropout=settings.dropout, single_target=single_target, **options
-        )
-    tagger = {"tagger": Tagger(sizes[0], dropout=settings.dropout)} if settings.find_spans else {}
-    return nn.ModuleDict({"linker": linker, **tagger})
+    network: Callable[..., nn.Module] = (
+        AutoAM if name == "autoam" else partial(GraphParser, single_target=shape["single_target"])
+    )
+    heads = nn.ModuleDict({"linker": network(*sizes, dropout=settings.dropout, **options)})
+    if settings.find_spans:
+        heads["tagger"] = Tagger(sizes[0], dropout=settings.dropout)
+    if shape.get("side"):
+        heads["side_linker"] = network(*sizes, dropout=settings.dropout, **options)
+    return heads

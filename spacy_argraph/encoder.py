@@ -1,7 +1,7 @@
 """The project's own `tok2vec` layer: a Hugging Face model over the shared windows."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -25,23 +25,28 @@ _windower = lru_cache(maxsize=4)(Windower)
 
 
 def build_encoder(
-    name: str, max_pieces: int, dropped_layers: int
+    name: str, max_pieces: int, dropped_layers: int, side_layer: int
 ) -> Model[list[Doc], list[Floats2d]]:
     return Model(
         NAME,
         _forward,
-        init=_initialize,
+        init=partial(_initialize, side_layer),
         dims={"nO": None},
         shims=[ModuleShim(_rebuild)],
         attrs={"name": name, "max_pieces": max_pieces, "dropped_layers": dropped_layers},
     )
 
 
+def side_layer_of(model: Any) -> int:
+    """The layer whose vectors are the second half of a `tok2vec`'s output, or 0 if none is."""
+    return model.shims[0].module.side_layer if model.name == NAME else 0
+
+
 def _rebuild(cfg: dict[str, Any]) -> WordEncoder:
-    return WordEncoder(huggingface.rebuild(cfg["config"]))
+    return WordEncoder(huggingface.rebuild(cfg["config"]), cfg.get("side_layer", 0))
 
 
-def _initialize(model: Any, X: Any = None, Y: Any = None) -> None:
+def _initialize(side_layer: int, model: Any, X: Any = None, Y: Any = None) -> None:
     shim = model.shims[0]
     if shim.module is None:
         transformer, cfg = huggingface.download(model.attrs["name"], model.attrs["dropped_layers"])
@@ -50,8 +55,15 @@ def _initialize(model: Any, X: Any = None, Y: Any = None) -> None:
                 "'max_pieces' must be from 8 to the encoder's "
                 f"{transformer.config.max_position_embeddings} positions."
             )
-        shim.create(cfg, WordEncoder(transformer))
-    model.set_dim("nO", shim.module.transformer.config.hidden_size)
+        shim.create(cfg, WordEncoder(transformer, side_layer))
+    config = shim.module.transformer.config
+    if not 0 <= side_layer < config.num_hidden_layers:
+        raise ArgraphError(
+            f"'side_layer' must be below the encoder's {config.num_hidden_layers} layers."
+        )
+    # It has no weights, so the config decides even when training starts from another pipeline.
+    shim.cfg["side_layer"] = shim.module.side_layer = side_layer
+    model.set_dim("nO", config.hidden_size * (2 if side_layer else 1), force=True)
 
 
 def _forward(model: Any, docs: list[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:

@@ -18,6 +18,7 @@ from . import encoder
 from .annotations import words_of
 from .errors import ArgraphError
 from .features import Passage
+from .nn.committee import Committee
 from .nn.smoothing import smoothed
 from .pipes.trainable import TrainableParser
 from .runtime import FORMAT, MANIFEST, TOKENIZER
@@ -81,7 +82,7 @@ def _export(nlp: Language, pipe: TrainableParser, int8: bool) -> dict[str, bytes
             },
         ),
         "linker": (
-            pipe.model.heads["linker"],
+            Committee(pipe.model.linkers),
             {
                 "vectors": (vectors[block.words], {0: "words"}),
                 "pool": (block.pool, {1: "n", 2: "words"}),

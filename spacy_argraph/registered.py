@@ -77,11 +77,11 @@ def graph_parser(
 
 @registry.architectures("spacy_argraph.Encoder.v1")
 def encoder(
-    name: str, max_pieces: int = 256, dropped_layers: int = 0
+    name: str, max_pieces: int = 256, dropped_layers: int = 0, side_layer: int = 0
 ) -> Model[list[Doc], list[Floats2d]]:
     with needs_extra("train", "A trainable encoder"):
         from .encoder import build_encoder
-    return build_encoder(name, max_pieces, dropped_layers)
+    return build_encoder(name, max_pieces, dropped_layers, side_layer)
 
 
 @registry.scorers("spacy_argraph.scorer.v1")

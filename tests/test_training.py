@@ -13,8 +13,10 @@ from support import CNN, ROOT, run, shape, sketch
 from thinc.util import has_cupy_gpu
 
 from spacy_argraph import ArgraphError, ArgumentGraph, to_doc
+from spacy_argraph.export import compile_pipeline
 from spacy_argraph.nn import huggingface
 from spacy_argraph.nn.autoam import AutoAM
+from spacy_argraph.nn.encoder import WordEncoder
 from spacy_argraph.piece_spans import PieceSpans
 
 AUTOAM, PARSER = "spacy_argraph.AutoAM.v1", "spacy_argraph.GraphParser.v1"
@@ -185,13 +187,13 @@ def test_autoam_has_three_learning_rates(gold, stratified, rates):
 def test_frozen_layers_are_computed_once_with_the_same_result(tiny_encoder):
     model = huggingface.download(str(tiny_encoder))[0].eval()
     ids = torch.tensor([[2, 9, 8, 3], [2, 7, 3, 0]])
-    inputs = {"input_ids": ids, "attention_mask": (ids > 0).long()}
-    expected = model(**inputs).last_hidden_state[ids > 0]
+    encoder, inputs = WordEncoder(model, 1), (ids, torch.eye(4), (ids > 0).long())
+    expected = encoder(*inputs)[ids > 0]
     huggingface.prepare_for_training(model, frozen_layers=1, mixed_precision=False)
     calls = []
     model.encoder.layer[0].output.register_forward_hook(lambda *_: calls.append(1))
     for _ in range(3):
-        assert torch.allclose(model(**inputs).last_hidden_state[ids > 0], expected, atol=1e-5)
+        assert torch.allclose(encoder(*inputs)[ids > 0], expected, atol=1e-5)
     assert len(calls) == 1
 
 
@@ -208,9 +210,41 @@ def test_dropped_layers_stay_out_of_the_saved_pipeline(gold, tiny_encoder, tmp_p
         fit(blank(tok2vec=layer | {"dropped_layers": 2}), gold[:1], 0)
 
 
+def test_a_side_layer_adds_a_link_network_that_is_trained_saved_and_compiled(
+    trained, gold, tmp_path
+):
+    def scores(nlp):
+        graph = nlp(gold[0].text)._.argument_graph
+        return [item.score for item in (*graph.components, *graph.relations)]
+
+    layer = {"@architectures": "spacy_argraph.Encoder.v1", "name": "unused", "side_layer": 1}
+    nlp = blank(tok2vec=layer, frozen_layers=1)
+    nlp.config["initialize"]["components"] = {"argument_graph": {"start_from": str(trained.path)}}
+    fit(nlp, gold[:1], 30)
+    expected = scores(nlp)
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    assert scores(loaded) == pytest.approx(expected, abs=2e-4)
+    compile_pipeline(loaded, int8=False)
+    assert scores(loaded) == pytest.approx(expected, abs=2e-4)
+
+    for weights in nlp.get_pipe("argument_graph").model.heads["linker"].parameters():
+        weights.data.zero_()
+    assert scores(nlp) != pytest.approx(expected, abs=2e-4)
+    assert nlp.evaluate(examples(nlp, gold[:1]))["gold_link_f"] == 1  # from the side layer alone
+
+
+@pytest.mark.parametrize(("side", "frozen"), [(2, 0), (-1, 0), (1, 2)])
+def test_a_side_layer_that_cannot_be_read_is_refused(gold, tiny_encoder, side, frozen):
+    layer = {"@architectures": "spacy_argraph.Encoder.v1", "name": str(tiny_encoder)}
+    with pytest.raises(ArgraphError, match="'side_layer'"):
+        fit(blank(tok2vec=layer | {"side_layer": side}, frozen_layers=frozen), gold[:1], 0)
+
+
 def test_mixed_precision_trains_and_hands_on_float32(gold, tiny_encoder, monkeypatch):
     monkeypatch.setattr(huggingface, "has_native_bfloat16", lambda device: True)
-    nlp = blank(tok2vec={"@architectures": "spacy_argraph.Encoder.v1", "name": str(tiny_encoder)})
+    layer = {"@architectures": "spacy_argraph.Encoder.v1", "name": str(tiny_encoder)}
+    nlp = blank(tok2vec=layer | {"side_layer": 1})
     data = examples(nlp, gold[:1])
     optimizer = nlp.initialize(lambda: data)
     bert = nlp.get_pipe("argument_graph").model.layers[0].shims[0].module.transformer

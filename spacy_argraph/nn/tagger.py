@@ -19,6 +19,7 @@ class Tagger(nn.Module):
 
     def forward(self, vectors: Tensor, features: Tensor) -> Tensor:
         """vectors: [words, width]; features: [words, WORD_FEATURES] -> [words, 3]"""
-        words = nn.functional.gelu(self.words(self.dropout(vectors)) + self.places(features))
+        top = vectors[:, : self.words.in_features]  # a side layer's vectors may follow
+        words = nn.functional.gelu(self.words(self.dropout(top)) + self.places(features))
         context = self.context(words[:, None])[0][:, 0]
         return self.output(torch.cat([words, context], dim=-1))
