@@ -73,9 +73,8 @@ def parse(
         theses = [m for m, (t, _) in zip(members, types, strict=True) if is_thesis[t] and m in own]
         if theses:
             best = max(theses, key=sure.__getitem__)
-            if not (
-                carried and _restates(*(words.text[slice(*offsets[m])] for m in (best, *carried)))
-            ):
+            new, *earlier = (words.text[slice(*offsets[m])] for m in (best, *carried))
+            if not any(_restates(new, thesis) for thesis in earlier):
                 section += bool(carried)
                 carried = [best]
         for m, (t, _) in zip(own, types[-len(own) :], strict=True):
