@@ -45,6 +45,13 @@ class Tally:
     def labels(self, task: str) -> list[str]:
         return sorted({label for name, label, _ in self.counts if name == task})
 
+    def excess(self, task: str) -> int:
+        """How many more items were predicted than the gold has."""
+        return sum(
+            self.counts[task, name, "predicted"] - self.counts[task, name, "gold"]
+            for name in self.labels(task)
+        )
+
     def prf(self, task: str, label: str | None = None) -> dict[str, float]:
         labels = self.labels(task) if label is None else [label]
         right, predicted, gold = (

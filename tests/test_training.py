@@ -13,6 +13,7 @@ from support import CNN, ROOT, run, shape, sketch
 from thinc.util import has_cupy_gpu
 
 from spacy_argraph import ArgraphError, ArgumentGraph, to_doc
+from spacy_argraph.evaluation import predict_given
 from spacy_argraph.export import compile_pipeline
 from spacy_argraph.nn import huggingface
 from spacy_argraph.nn.autoam import AutoAM
@@ -73,7 +74,7 @@ def test_every_config_trains(name, gold, gold_file, tiny_encoder, tmp_path):
     assert nlp(gold[0].text)._.argument_graph is not None
 
 
-def test_a_checkpoint_is_judged_at_its_own_threshold(gold_file, tiny_encoder, tmp_path):
+def test_a_checkpoint_is_judged_at_its_own_threshold(gold, gold_file, tiny_encoder, tmp_path):
     # The rates are almost zero by the last update, which follows the choice.
     settings = overrides(gold_file, tiny_encoder, epochs=6, encoder_rate=0.003)
     settings |= {
@@ -85,6 +86,15 @@ def test_a_checkpoint_is_judged_at_its_own_threshold(gold_file, tiny_encoder, tm
     scores = nlp.evaluate(spacy.training.Corpus(gold_file)(nlp))
     assert nlp.meta["performance"]["gold_link_f"] == pytest.approx(scores["gold_link_f"])
     assert scores["gold_link_f"] > 0.2
+
+    pipe, gaps = nlp.get_pipe("argument_graph"), []
+    for threshold in (pipe.scheme.threshold, 0.1, 0.2, 0.3, 0.5):
+        pipe.cfg["scheme"]["threshold"] = threshold
+        graphs = predict_given(nlp, gold)
+        gaps.append(
+            abs(sum(len(g.relations) for g in graphs) - sum(len(g.relations) for g in gold))
+        )
+    assert gaps[0] == min(gaps) < max(gaps)  # the one that gives as many links as the gold has
 
 
 def test_the_papers_schedule_runs_its_minimum_and_then_stops(

@@ -146,8 +146,9 @@ class TrainableParser(Parser, TrainablePipe):
             return Tally.total(tally_pairs(pairs))
 
         if choose_threshold and not scheme.single_target:
+            # As many links as the gold has. The peak of F1 on a small dev set is mostly chance.
             candidates = [replace(scheme, threshold=threshold) for threshold in _THRESHOLDS]
-            scheme = max(candidates, key=lambda one: tally(one, "given").prf("link")["f"])
+            scheme = min(candidates, key=lambda one: abs(tally(one, "given").excess("link")))
         fits = {
             f"{mode}_{task}": fit_calibration(outcomes)
             for mode in ("raw", "given")
