@@ -251,10 +251,11 @@ def test_a_side_layer_that_cannot_be_read_is_refused(gold, tiny_encoder, side, f
         fit(blank(tok2vec=layer | {"side_layer": side}, frozen_layers=frozen), gold[:1], 0)
 
 
-def test_mixed_precision_trains_and_hands_on_float32(gold, tiny_encoder, monkeypatch):
+@pytest.mark.parametrize("side", [0, 1])
+def test_mixed_precision_trains_and_hands_on_float32(gold, tiny_encoder, monkeypatch, side):
     monkeypatch.setattr(huggingface, "has_native_bfloat16", lambda device: True)
     layer = {"@architectures": "spacy_argraph.Encoder.v1", "name": str(tiny_encoder)}
-    nlp = blank(tok2vec=layer | {"side_layer": 1})
+    nlp = blank(tok2vec=layer | {"side_layer": side})
     data = examples(nlp, gold[:1])
     optimizer = nlp.initialize(lambda: data)
     bert = nlp.get_pipe("argument_graph").model.layers[0].shims[0].module.transformer
