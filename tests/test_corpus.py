@@ -23,12 +23,16 @@ def comments():
     return [graph for part in load("open-comments").values() for graph in part]
 
 
+def runs_of(graph, length):
+    words = re.findall(r"\w+", graph.text.lower())
+    return {tuple(words[i : i + length]) for i in range(max(len(words) - length + 1, 1))}
+
+
 def near_duplicates(graphs):
     """Pairs in which a third of the shorter text's runs of five words also stand in the other."""
     runs, owners = {}, defaultdict(list)
     for graph in graphs:
-        words = re.findall(r"\w+", graph.text.lower())
-        runs[graph.id] = {tuple(words[i : i + 5]) for i in range(max(len(words) - 4, 1))}
+        runs[graph.id] = runs_of(graph, 5)
         for one in runs[graph.id]:
             owners[one].append(graph.id)
     shared = Counter(pair for names in owners.values() for pair in combinations(names, 2))
@@ -49,9 +53,16 @@ def test_every_text_can_be_trained_on(graphs):
 
 def test_the_comments_are_typed_propositions_with_sparse_links(comments):
     scheme = Scheme.learn(comments)
-    assert len({graph.id for graph in comments}) == len(comments) >= 2000
+    assert len({graph.id for graph in comments}) == len(comments) >= 4000
     assert set(scheme.types) == {"fact", "policy", "reference", "testimony", "value"}
     assert (set(scheme.labels), scheme.structure) == ({"evidence", "reason"}, "dag")
+
+
+def test_the_comments_share_no_ten_words_with_cdcp(comments, corpora):
+    cdcp = [graph for part in load("cdcp", str(corpora)).values() for graph in part]
+    theirs = {run for graph in cdcp for run in runs_of(graph, 10) if len(run) == 10}
+    assert len(theirs) > 50_000
+    assert [graph.id for graph in comments if runs_of(graph, 10) & theirs] == []
 
 
 def test_the_essays_keep_the_whole_corpus_splits():
