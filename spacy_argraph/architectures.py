@@ -44,6 +44,7 @@ class Settings:
     relation_rate: float | None
     frozen_layers: int
     mixed_precision: bool
+    consistency: float = 0.0
 
 
 class ParserModel(Model):
@@ -150,14 +151,17 @@ class ParserModel(Model):
             value, gradient = loss_and_gradient(scores.detach().cpu().numpy(), spans)
             carrier = (scores * self._tensors(gradient)[0]).sum()  # has exactly that gradient
             loss = loss + (carrier - carrier.detach() + value) / scheme.components
-        committee = Committee(self.linkers)
+        committee, consistency = Committee(self.linkers), self.settings.consistency
+        sizes = {"components": scheme.components, "pairs": scheme.pairs}
         for block, types, labels in lesson.blocks:
-            answers = committee.answers(vectors[block.words], *self._tensors(*block[1:]))
+            inputs = vectors[block.words], *self._tensors(*block[1:])
             gold = self._tensors(types, labels)
-            for linker, scores in zip(self.linkers, answers, strict=True):
-                loss = loss + linker.loss(
-                    scores, *gold, components=scheme.components, pairs=scheme.pairs
-                )
+            # Two answers under different dropout are taught to agree (R-Drop).
+            draws = [committee.answers(*inputs) for _ in range(2 if consistency else 1)]
+            for linker, *answers in zip(self.linkers, *draws, strict=True):
+                loss = loss + sum(linker.loss(one, *gold, **sizes) for one in answers) / len(draws)
+                if consistency:
+                    loss = loss + consistency * linker.disagreement(*answers) / scheme.components
         return loss
 
     def _start_training(self) -> torch.optim.Optimizer:

@@ -60,6 +60,8 @@ def graph_parser(
     dropout: float = 0.2,
     frozen_layers: int = 0,
     mixed_precision: bool = True,
+    pair_rounds: int = 0,
+    consistency: float = 0.0,
 ) -> Model:
     with needs_extra("train", "GraphParser"):
         from .architectures import ParserModel, Settings
@@ -71,8 +73,9 @@ def graph_parser(
         relation_rate=head_rate,
         frozen_layers=frozen_layers,
         mixed_precision=mixed_precision,
+        consistency=consistency,
     )
-    return ParserModel("graph_parser", tok2vec, settings, hidden=hidden)
+    return ParserModel("graph_parser", tok2vec, settings, hidden=hidden, pair_rounds=pair_rounds)
 
 
 @registry.architectures("spacy_argraph.Encoder.v1")

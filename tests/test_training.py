@@ -129,6 +129,16 @@ def test_both_architectures_fit_with_a_cnn(architecture, gold):
     assert scores["span_f"] > 0.9 and scores["gold_link_f"] > 0.8
 
 
+@pytest.mark.parametrize("dropout", [0.0, 0.5])
+def test_consistency_adds_the_disagreement_that_dropout_causes(gold, dropout):
+    def loss(weight):
+        return fit(blank(hidden=32, dropout=dropout, consistency=weight), gold[:1], 1)[0]
+
+    once, twice, thrice = map(loss, (1.0, 2.0, 3.0))
+    assert thrice - twice == pytest.approx(twice - once, abs=1e-4)
+    assert twice - once > 0.01 if dropout else twice - once < 0.005
+
+
 def test_a_listener_trains_a_shared_transformer(gold, tiny_encoder, tmp_path):
     nlp = spacy.blank("en")
     spans = {"@misc": "spacy_argraph.piece_spans.v1", "max_pieces": 64}

@@ -1,4 +1,4 @@
-"""Summed cross-entropies over one block. `labels` is [n, n], negative where there is no link."""
+"""Summed losses over one block. `labels` is [n, n], negative where there is no link."""
 
 import torch
 from torch import Tensor
@@ -27,3 +27,9 @@ def single_target_loss(logits: Tensor, labels: Tensor) -> Tensor:
     """logits: [n, n]. Each component picks one of its right targets, or itself if it has none."""
     right = (labels >= 0) | torch.diag((labels < 0).all(dim=1))
     return (logits.logsumexp(dim=1) - logits.masked_fill(~right, -torch.inf).logsumexp(dim=1)).sum()
+
+
+def divergence(first: Tensor, second: Tensor, *, binary: bool = False) -> Tensor:
+    """The mean of the two KL divergences between logits over the last axis, or of yes and no."""
+    a, b = (x.sigmoid() if binary else x.softmax(dim=-1) for x in (first, second))
+    return ((a - b) * (first - second)).sum() / 2
