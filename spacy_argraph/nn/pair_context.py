@@ -9,7 +9,7 @@ class PairContext(nn.Module):
     """One round in which a pair reads those that argue for or against it.
 
     These are its reverse, the links from its source's neighbours to the same target (reasons come
-    in runs), and the strongest other links into and out of each of its ends.
+    in runs), and the strongest links into and out of each of its ends.
     """
 
     def __init__(self, width: int, *, dropout: float = 0.1) -> None:
