@@ -1,11 +1,17 @@
 """GraphParser, above the encoder."""
 
-import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
 from ..features import COMPONENT_FEATURES, PAIR_BUCKETS, POOLS
-from .losses import divergence, independent_link_loss, label_loss, single_target_loss, type_loss
+from .losses import (
+    divergence,
+    independent_link_loss,
+    label_loss,
+    off_diagonal,
+    single_target_loss,
+    type_loss,
+)
 from .pair_context import PairContext
 
 
@@ -63,8 +69,7 @@ class GraphParser(nn.Module):
         if self.single_target:
             links = divergence(first[1], second[1])
         else:
-            pairs = ~torch.eye(len(first[1]), dtype=torch.bool, device=first[1].device)
-            links = divergence(first[1][pairs], second[1][pairs], binary=True)
+            links = divergence(off_diagonal(first[1]), off_diagonal(second[1]), binary=True)
         return divergence(first[0], second[0]) + links
 
     def relation_parameters(self) -> list[nn.Parameter]:

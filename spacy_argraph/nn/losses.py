@@ -5,6 +5,11 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 
+def off_diagonal(square: Tensor) -> Tensor:
+    """[n, n] -> [n * (n - 1)], the ordered pairs of different components."""
+    return square[~torch.eye(len(square), dtype=torch.bool, device=square.device)]
+
+
 def type_loss(logits: Tensor, types: Tensor) -> Tensor:
     """logits: [n, types]; types: [n]"""
     return cross_entropy(logits, types, reduction="sum")
@@ -17,9 +22,8 @@ def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 def independent_link_loss(logits: Tensor, labels: Tensor) -> Tensor:
     """logits: [n, n]. Each ordered pair of different components is a yes or a no."""
-    pairs = ~torch.eye(len(logits), dtype=torch.bool, device=logits.device)
     return binary_cross_entropy_with_logits(
-        logits[pairs], (labels[pairs] >= 0).float(), reduction="sum"
+        off_diagonal(logits), (off_diagonal(labels) >= 0).float(), reduction="sum"
     )
 
 
